@@ -1,0 +1,3 @@
+from dataome.cli.main import main
+
+main()

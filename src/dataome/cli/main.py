@@ -1,0 +1,84 @@
+"""The entry point: finds the command, and turns every expected failure into one line."""
+
+import importlib
+import logging
+import pkgutil
+import signal
+import sys
+from collections.abc import Sequence
+from typing import NoReturn
+
+import click
+
+from dataome._version import __version__
+from dataome.cli import commands
+from dataome.errors import DataomeError
+
+FAILED = 2
+OUT_OF_MEMORY = 137
+"""The status of a process killed for memory, which is what workflow engines retry on."""
+
+
+class Commands(click.Group):
+    """Each module of ``dataome.cli.commands`` is a command, imported when it is asked for."""
+
+    def list_commands(self, ctx: click.Context) -> list[str]:
+        return [module.name.replace("_", "-") for module in pkgutil.iter_modules(commands.__path__)]
+
+    def get_command(self, ctx: click.Context, cmd_name: str) -> click.Command | None:
+        if cmd_name not in self.list_commands(ctx):
+            return None
+        return importlib.import_module(f"{commands.__name__}.{cmd_name.replace('-', '_')}").command
+
+
+@click.group(
+    cls=Commands,
+    context_settings={
+        "help_option_names": ["-h", "--help"],
+        "show_default": True,
+        "max_content_width": 100,
+    },
+)
+@click.version_option(__version__, prog_name="dataome")
+def dataome() -> None:
+    """Find which omics datasets resemble each other, from the measurements alone, and explain why.
+
+    Start with `dataome run SHEET -o RESULTS`; the other commands are its steps.
+    """
+
+
+def invoke(arguments: Sequence[str]) -> int:
+    """Run a command line, and return its exit status."""
+    handler = logging.StreamHandler()
+    log = logging.getLogger("dataome")
+    log.addHandler(handler)
+    log.setLevel(logging.INFO)
+    try:
+        return dataome.main(list(arguments), "dataome", standalone_mode=False) or 0
+    except click.exceptions.NoArgsIsHelpError as error:
+        error.show()
+        return FAILED
+    except click.ClickException as error:
+        return _fail(error.format_message())
+    except DataomeError as error:
+        return _fail(str(error))
+    except OSError as error:
+        return _fail(f"{error.filename}: {error.strerror}." if error.filename else str(error))
+    except MemoryError:
+        return _fail("out of memory; give the job more, or use fewer --threads.", OUT_OF_MEMORY)
+    except click.Abort:
+        return _fail("interrupted; finished files are kept, so run it again to go on.", 130)
+    finally:
+        log.removeHandler(handler)
+
+
+def _fail(message: str, status: int = FAILED) -> int:
+    click.echo(f"dataome: error: {' '.join(message.splitlines())}", err=True)
+    return status
+
+
+def main(step: str | None = None) -> NoReturn:
+    """Run ``dataome``, or with ``step`` one of its commands, on this process's arguments."""
+    # A scheduler's SIGTERM unwinds like Ctrl-C, which removes half-written files.
+    signal.signal(signal.SIGTERM, signal.default_int_handler)
+    sys.exit(invoke([step, *sys.argv[1:]] if step else sys.argv[1:]))

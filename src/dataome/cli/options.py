@@ -1,0 +1,56 @@
+"""Options that mean the same in every command."""
+
+from collections.abc import Callable
+from typing import Any, TypeVar
+
+import click
+
+from dataome.cli.step import INPUT_FILE, OUTPUT_FILE, OUTPUT_FOLDER
+
+Function = TypeVar("Function", bound=Callable[..., Any])
+
+
+def together(*options: Callable[[Function], Function]) -> Callable[[Function], Function]:
+    """Several options as one decorator, so that a step and ``run`` share their definition."""
+
+    def decorate(function: Function) -> Function:
+        for option in reversed(options):
+            function = option(function)
+        return function
+
+    return decorate
+
+
+def output_file(description: str) -> Callable[[Function], Function]:
+    return click.option("-o", "--output", type=OUTPUT_FILE, required=True, help=description)
+
+
+def output_folder(description: str) -> Callable[[Function], Function]:
+    return click.option("-o", "--output", type=OUTPUT_FOLDER, required=True, help=description)
+
+
+def gene_sets(*, required: bool) -> Callable[[Function], Function]:
+    return click.option(
+        "--gene-sets",
+        type=INPUT_FILE,
+        multiple=True,
+        required=required,
+        help="A GMT file of gene sets. May be repeated.",
+    )
+
+
+seed = click.option(
+    "--seed", type=click.IntRange(min=0), default=0, help="Seed of all random draws."
+)
+threads = click.option(
+    "--threads", type=click.IntRange(min=1), show_default="all", help="Cores to use."
+)
+published = click.option(
+    "--published", is_flag=True, help="Follow the paper exactly where the default improves on it."
+)
+fdr = click.option(
+    "--fdr",
+    type=click.FloatRange(0, 1, min_open=True),
+    default=0.05,
+    help="False discovery rate: the largest q that counts as significant.",
+)

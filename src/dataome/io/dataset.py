@@ -1,0 +1,119 @@
+"""A standardised dataset: what ``standardize`` makes and every method starts from."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass, field
+from typing import TYPE_CHECKING, Any
+
+import numpy as np
+import pandas as pd
+
+from dataome.errors import DataomeError
+from dataome.io import store
+from dataome.io.atomic import PathLike
+from dataome.io.matrix import Block, Matrix, dense, moments
+
+if TYPE_CHECKING:
+    from anndata import AnnData
+
+FORMAT = store.Format("dataome-standardized", 1, "standardize")
+
+
+@dataclass(frozen=True, eq=False)
+class Dataset:
+    """Normalised, log-scale values of samples × features, none missing and no feature constant.
+
+    ``var`` holds each feature's ``mean`` and ``std`` (divisor: samples − 1), so that methods can
+    apply the z-score as they go. ``parameters`` is what was asked for; ``record`` is what was
+    decided about the data.
+    """
+
+    id: str
+    values: Matrix = field(repr=False)
+    obs: pd.DataFrame = field(repr=False)
+    var: pd.DataFrame = field(repr=False)
+    parameters: dict[str, Any] = field(default_factory=dict, repr=False)
+    record: dict[str, Any] = field(default_factory=dict, repr=False)
+
+    @classmethod
+    def from_values(
+        cls,
+        identifier: str,
+        values: Block,
+        *,
+        features: Any = None,
+        obs: pd.DataFrame | None = None,
+    ) -> Dataset:
+        """Take samples × features that are already normalised, dropping constant features."""
+        matrix = Matrix.in_memory(values)
+        samples, width = matrix.shape
+        names = pd.Index([f"g{j}" for j in range(width)] if features is None else features)
+        mean, std = moments(matrix)
+        if not (np.isfinite(mean).all() and names.is_unique):
+            raise DataomeError(
+                f"{identifier}: has missing values or repeated features; standardize it first."
+            )
+        var = pd.DataFrame({"mean": mean, "std": std}, index=names)
+        if not std.all():
+            matrix, var = Matrix.in_memory(matrix.load()[:, std > 0]), var[std > 0]
+        if obs is None:
+            obs = pd.DataFrame(index=[f"s{i}" for i in range(samples)])
+        return cls(identifier, matrix, obs, var)
+
+    @classmethod
+    def open(cls, path: PathLike) -> Dataset:
+        """Open a file that ``standardize`` wrote. The values stay on disk until they are used."""
+        if store.read_seal(path) is None:
+            return cls._open_edited(path)
+        with store.open_stored(path, FORMAT) as (file, stamp):
+            obs, var = store.read_frame(file["obs"]), store.read_frame(file["var"])
+            values = Matrix.on_disk(path, file["X"])
+        return cls(stamp.id, values, obs, var, stamp.parameters, stamp.record)
+
+    @classmethod
+    def _open_edited(cls, path: PathLike) -> Dataset:
+        """A file saved again by AnnData may have lost samples, so its moments are taken afresh."""
+        stamp = store.check_stamp(path, store.read_stamp(path), FORMAT)
+        import anndata
+
+        data = anndata.read_h5ad(path)
+        fresh = cls.from_values(stamp.id, data.X, features=data.var_names, obs=data.obs)
+        return cls(stamp.id, fresh.values, fresh.obs, fresh.var, stamp.parameters, stamp.record)
+
+    def save(self, path: PathLike) -> None:
+        """Write an h5ad file, a block of samples at a time."""
+        with store.create(
+            path, FORMAT, identifier=self.id, parameters=self.parameters, record=self.record
+        ) as file:
+            self.values.write(file, "X")
+            store.write_frame(file, "obs", self.obs)
+            store.write_frame(file, "var", self.var)
+
+    def to_anndata(self) -> AnnData:
+        import anndata
+
+        return anndata.AnnData(self.values.load().copy(), self.obs.copy(), self.var.copy())
+
+    @property
+    def features(self) -> pd.Index:
+        return self.var.index
+
+    @property
+    def mean(self) -> np.ndarray:
+        return self.var["mean"].to_numpy()
+
+    @property
+    def std(self) -> np.ndarray:
+        return self.var["std"].to_numpy()
+
+    def z_scores(self, block: Block | None = None) -> np.ndarray:
+        """A block of this dataset's rows, or else all of them, as a new dense float32 array."""
+        scores = dense(self.values.load() if block is None else block) - self.mean.astype(
+            np.float32
+        )
+        scores *= (1 / self.std).astype(np.float32)
+        return scores
+
+
+def as_dataset(source: Dataset | PathLike) -> Dataset:
+    return source if isinstance(source, Dataset) else Dataset.open(source)

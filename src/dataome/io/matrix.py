@@ -1,0 +1,132 @@
+"""A samples-by-features matrix that is visited in blocks of rows, wherever it lives."""
+
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass
+from typing import TypeAlias
+
+import h5py
+import numpy as np
+from scipy import sparse
+
+from dataome.io import store
+from dataome.io.atomic import PathLike
+
+Block: TypeAlias = np.ndarray | sparse.csr_matrix
+
+BLOCK_VALUES = 1 << 24
+"""About how many stored values a block holds."""
+
+
+@dataclass(frozen=True)
+class Matrix:
+    """``rows(start, stop)`` gives those rows in float32, dense or CSR; do not write to them.
+
+    ``stored_values`` counts the values that are held: all of them, or the non-zero ones. For a
+    matrix that is computed as it is read, an estimate will do.
+    """
+
+    shape: tuple[int, int]
+    is_sparse: bool
+    stored_values: int
+    rows: Callable[[int, int], Block]
+
+    @classmethod
+    def in_memory(cls, values: np.ndarray | sparse.spmatrix | sparse.sparray) -> "Matrix":
+        is_sparse = sparse.issparse(values)
+        held: Block = (
+            sparse.csr_matrix(values, dtype=np.float32)
+            if is_sparse
+            else np.asarray(values, dtype=np.float32)
+        )
+        samples, features = held.shape
+
+        def rows(start: int, stop: int) -> Block:
+            return held if stop - start == samples else held[start:stop]
+
+        return cls((samples, features), is_sparse, held.size, rows)
+
+    @classmethod
+    def on_disk(cls, path: PathLike, node: h5py.HLObject) -> "Matrix":
+        """A dense or CSR matrix in an HDF5 file, which is opened again for each block."""
+        name = node.name
+        is_sparse = isinstance(node, h5py.Group)
+        samples, features = map(int, node.attrs["shape"] if is_sparse else node.shape)
+
+        def rows(start: int, stop: int) -> Block:
+            with h5py.File(path, "r", locking=False) as file:
+                stored = file[name]
+                if not is_sparse:
+                    return stored[start:stop].astype(np.float32, copy=False)
+                pointers = stored["indptr"][start : stop + 1]
+                span = slice(pointers[0], pointers[-1])
+                data = stored["data"][span].astype(np.float32, copy=False)
+                parts = data, stored["indices"][span], pointers - pointers[0]
+            return sparse.csr_matrix(parts, shape=(stop - start, features))
+
+        size = len(node["data"]) if is_sparse else samples * features
+        return cls((samples, features), is_sparse, size, rows)
+
+    @property
+    def density(self) -> float:
+        return self.stored_values / max(self.shape[0] * self.shape[1], 1)
+
+    def spans(self, rows: int | None = None) -> list[tuple[int, int]]:
+        """The bounds of consecutive blocks, by default of about ``BLOCK_VALUES`` values each."""
+        samples = self.shape[0]
+        step = rows or max(BLOCK_VALUES * samples // max(self.stored_values, 1), 1)
+        return [(start, min(start + step, samples)) for start in range(0, samples, step)]
+
+    def blocks(self, rows: int | None = None) -> Iterator[Block]:
+        return (self.rows(*span) for span in self.spans(rows))
+
+    def load(self) -> Block:
+        return self.rows(0, self.shape[0])
+
+    def write(self, parent: h5py.Group, name: str) -> None:
+        """Store the matrix a block at a time."""
+        if not self.is_sparse:
+            array = store.create_array(parent, name, self.shape, np.float32)
+            for start, stop in self.spans():
+                array[start:stop] = self.rows(start, stop)
+            return
+        group = store.create_sparse(parent, name, self.shape)
+        chunk = min(max(self.stored_values, 1), 1 << 18)
+        data, indices = (
+            group.create_dataset(key, (0,), dtype, maxshape=(None,), chunks=(chunk,))
+            for key, dtype in (("data", np.float32), ("indices", np.int32))
+        )
+        pointers = [np.zeros(1, np.int64)]
+        for block in map(sparse.csr_matrix, self.blocks()):
+            end = len(data)
+            for stored, values in ((data, block.data), (indices, block.indices)):
+                stored.resize((end + block.nnz,))
+                stored[end:] = values
+            pointers.append(block.indptr[1:].astype(np.int64) + end)
+        group["indptr"] = np.concatenate(pointers)
+
+
+def dense(block: Block) -> np.ndarray:
+    return block if isinstance(block, np.ndarray) else block.toarray()
+
+
+def moments(matrix: Matrix) -> tuple[np.ndarray, np.ndarray]:
+    """Each feature's mean and standard deviation (divisor: samples − 1), in float64.
+
+    Sums are taken around the first sample, so a constant feature gets exactly 0.
+    """
+    samples, features = matrix.shape
+    origin = dense(matrix.rows(0, 1))[0].astype(np.float64)
+    total, squares = np.zeros(features), np.zeros(features)
+    for block in matrix.blocks():
+        if isinstance(block, np.ndarray):
+            shifted = block - origin.astype(np.float32)
+            total += shifted.sum(axis=0, dtype=np.float64)
+            squares += np.einsum("ij,ij->j", shifted, shifted, dtype=np.float64)
+            continue
+        columns = block.indices.astype(np.intp)
+        shifted = block.data - origin[columns]
+        zeros = block.shape[0] - np.bincount(columns, minlength=features)
+        total += np.bincount(columns, shifted, features) - zeros * origin
+        squares += np.bincount(columns, shifted * shifted, features) + zeros * origin**2
+    variance = (squares - total**2 / samples).clip(0) / max(samples - 1, 1)
+    return origin + total / samples, np.sqrt(variance)

@@ -1,0 +1,234 @@
+"""The HDF5 files that dataome stores: stamped with their format, and sealed with a checksum.
+
+The layout is AnnData's, written with h5py so that matrices can stream and so that a step which
+opens thousands of files does not pay for building an AnnData object from each.
+"""
+
+import json
+import mmap
+from collections.abc import Iterator, Mapping
+from contextlib import contextmanager
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any
+
+import h5py
+import numpy as np
+import pandas as pd
+import xxhash
+from numpy.typing import ArrayLike
+
+from dataome._version import __version__
+from dataome.errors import DataomeError
+from dataome.io.atomic import PathLike, atomic_path
+
+_SEAL = b"dataome:"
+_SEAL_SIZE = len(_SEAL) + 16
+_HDF5 = b"\x89HDF\r\n\x1a\n"
+
+
+@dataclass(frozen=True)
+class Format:
+    """A kind of stored file. ``step`` is the command that writes it."""
+
+    name: str
+    version: int
+    step: str
+
+
+@dataclass(frozen=True)
+class Stamp:
+    """What every stored file says of itself, in ``uns/dataome``."""
+
+    format: str
+    format_version: int
+    software_version: str
+    id: str
+    parameters: dict[str, Any]
+    record: dict[str, Any]
+
+
+@contextmanager
+def create(
+    path: PathLike,
+    kind: Format,
+    *,
+    identifier: str,
+    parameters: Mapping[str, Any],
+    record: Mapping[str, Any] | None = None,
+) -> Iterator[h5py.File]:
+    """Write a stored file atomically. ``parameters`` (with the seed) and ``record`` are JSON."""
+    with atomic_path(path) as temporary:
+        with h5py.File(temporary, "w", locking=False) as file:
+            _encode(file, "anndata")
+            stamp = create_group(create_group(file, "uns"), "dataome")
+            for name, value in {
+                "format": kind.name,
+                "format_version": kind.version,
+                "software_version": __version__,
+                "id": identifier,
+                "parameters": json.dumps(parameters, sort_keys=True, default=_plain),
+                "record": json.dumps(record or {}, default=_plain),
+            }.items():
+                encoding = "string" if isinstance(value, str) else "numeric-scalar"
+                _encode(stamp.create_dataset(name, data=value), encoding, "0.2.0")
+            yield file
+        digest = content_digest(temporary)
+        with temporary.open("ab") as raw:
+            raw.write(_SEAL + digest.encode())
+
+
+def _plain(value: Any) -> Any:
+    return value.tolist() if isinstance(value, np.generic | np.ndarray) else str(value)
+
+
+def content_digest(path: PathLike, *, length: int | None = None) -> str:
+    """A hash of a file's bytes, or of the first ``length``."""
+    size = Path(path).stat().st_size if length is None else length
+    digest, window = xxhash.xxh3_64(), 1 << 26
+    with Path(path).open("rb") as file:
+        for start in range(0, size, window):
+            span = min(window, size - start)
+            with mmap.mmap(file.fileno(), span, offset=start, access=mmap.ACCESS_READ) as view:
+                digest.update(view)
+    return digest.hexdigest()
+
+
+def read_seal(path: PathLike) -> str | None:
+    """The checksum at the end of a stored file, unverified; None if the file has none."""
+    with Path(path).open("rb") as file:
+        file.seek(max(Path(path).stat().st_size - _SEAL_SIZE, 0))
+        tail = file.read()
+    return tail[len(_SEAL) :].decode("latin-1") if tail.startswith(_SEAL) else None
+
+
+def is_intact(path: PathLike) -> bool:
+    """Whether a stored file still has exactly the bytes that were written."""
+    seal = read_seal(path)
+    length = Path(path).stat().st_size - _SEAL_SIZE
+    return seal is not None and seal == content_digest(path, length=length)
+
+
+def read_stamp(path: PathLike) -> Stamp | None:
+    """What a file says of itself, without checking the rest; None if it is not one of ours."""
+    with Path(path).open("rb") as raw:
+        if raw.read(len(_HDF5)) != _HDF5:
+            return None
+    try:
+        with h5py.File(path, "r", locking=False) as file:
+            return _stamp(file) if "uns/dataome/format" in file else None
+    except (OSError, KeyError, ValueError, RuntimeError) as error:
+        raise DataomeError(f"{path}: is damaged or cut short; make or copy it again.") from error
+
+
+def _stamp(file: h5py.File) -> Stamp:
+    group = file["uns/dataome"]
+    return Stamp(
+        format=group["format"][()].decode(),
+        format_version=int(group["format_version"][()]),
+        software_version=group["software_version"][()].decode(),
+        id=group["id"][()].decode(),
+        parameters=json.loads(group["parameters"][()]),
+        record=json.loads(group["record"][()]),
+    )
+
+
+def check_stamp(path: PathLike, stamp: Stamp | None, kind: Format) -> Stamp:
+    """Refuse a file of another kind, or from a later release."""
+    if stamp is None or stamp.format != kind.name:
+        found = f"a {stamp.format} file, " if stamp else ""
+        raise DataomeError(
+            f"{path}: is {found}not a {kind.name} file; give the output of `dataome {kind.step}`."
+        )
+    if stamp.format_version > kind.version:
+        raise DataomeError(
+            f"{path}: has format version {stamp.format_version}, and this release reads up to "
+            f"{kind.version}; upgrade dataome."
+        )
+    return stamp
+
+
+@contextmanager
+def open_stored(path: PathLike, kind: Format) -> Iterator[tuple[h5py.File, Stamp]]:
+    """Open a stored file after checking its checksum, format and version."""
+    if not is_intact(path):
+        if read_seal(path) is None:
+            check_stamp(path, read_stamp(path), kind)
+        raise DataomeError(
+            f"{path}: was damaged or changed after it was written; "
+            f"make it again with `dataome {kind.step}`."
+        )
+    with h5py.File(path, "r", locking=False) as file:
+        yield file, check_stamp(path, _stamp(file) if "uns/dataome" in file else None, kind)
+
+
+def _encode(node: h5py.HLObject, encoding: str, version: str = "0.1.0") -> Any:
+    node.attrs["encoding-type"] = encoding
+    node.attrs["encoding-version"] = version
+    return node
+
+
+def create_group(parent: h5py.Group, name: str) -> h5py.Group:
+    """A mapping, such as ``obsm`` or a part of ``uns``; the existing one if there is one."""
+    return parent[name] if name in parent else _encode(parent.create_group(name), "dict")
+
+
+def create_array(parent: h5py.Group, name: str, shape: tuple[int, ...], dtype: Any) -> h5py.Dataset:
+    """An empty numeric array, to be filled in blocks."""
+    return _encode(parent.create_dataset(name, shape, dtype), "array", "0.2.0")
+
+
+def create_sparse(parent: h5py.Group, name: str, shape: tuple[int, int]) -> h5py.Group:
+    """The group of a CSR matrix, still without its three arrays."""
+    group = _encode(parent.create_group(name), "csr_matrix")
+    group.attrs["shape"] = shape
+    return group
+
+
+def write_array(parent: h5py.Group, name: str, values: ArrayLike) -> None:
+    """Store numbers or text."""
+    array = np.asarray(values)
+    if array.dtype.kind in "OUT":
+        stored = parent.create_dataset(name, data=array.astype(object), dtype=h5py.string_dtype())
+        _encode(stored, "string-array", "0.2.0")
+    else:
+        _encode(parent.create_dataset(name, data=array), "array", "0.2.0")
+
+
+def read_array(node: h5py.Dataset) -> np.ndarray:
+    """Read what ``write_array`` stored; text comes as an object array."""
+    return node.asstr()[...] if node.dtype.kind == "O" else node[...]
+
+
+def write_frame(parent: h5py.Group, name: str, frame: pd.DataFrame) -> None:
+    """Store a table with a text index. Columns that are not plain numbers become categories."""
+    group = _encode(parent.create_group(name), "dataframe", "0.2.0")
+    # HDF5 takes a slash for a path, and the index has a name of its own.
+    keys = [str(column).replace("/", "∕") for column in frame.columns]
+    keys = [f"{key}_" if key in ("", ".", "_index") else key for key in keys]
+    group.attrs["_index"] = "_index"
+    group.attrs["column-order"] = np.array(keys, dtype=h5py.string_dtype())
+    write_array(group, "_index", frame.index.astype(str).to_numpy(object))
+    for key, (_, column) in zip(keys, frame.items(), strict=True):
+        if isinstance(column.dtype, np.dtype) and column.dtype.kind in "fiub":
+            write_array(group, key, column.to_numpy())
+            continue
+        categories = column.astype("string").astype("category").cat
+        node = _encode(group.create_group(key), "categorical", "0.2.0")
+        node.attrs["ordered"] = False
+        write_array(node, "categories", categories.categories.to_numpy(object))
+        write_array(node, "codes", categories.codes.to_numpy())
+
+
+def read_frame(group: h5py.Group) -> pd.DataFrame:
+    """Read what ``write_frame`` stored."""
+
+    def column(node: h5py.HLObject) -> Any:
+        if isinstance(node, h5py.Dataset):
+            return node[...]
+        return pd.Categorical.from_codes(node["codes"][...], read_array(node["categories"]))
+
+    return pd.DataFrame(
+        {key.replace("∕", "/"): column(group[key]) for key in group.attrs["column-order"]},
+        index=pd.Index(read_array(group["_index"]), dtype=object),
+    )

@@ -1,0 +1,130 @@
+"""The tables that dataome writes: TSV, or Parquet when the name ends in ``.parquet``.
+
+Text that a spreadsheet would take for a formula is written behind an apostrophe, and
+``read_table`` takes the apostrophe off again.
+"""
+
+import csv
+import re
+from collections.abc import Collection, Iterable, Iterator, Sequence
+from itertools import chain
+from pathlib import Path
+
+import numpy as np
+import pandas as pd
+import pyarrow as pa
+import pyarrow.compute as pc
+import pyarrow.csv
+
+from dataome.errors import DataomeError
+from dataome.io.atomic import PathLike, atomic_path
+
+_FORMULA = r"'*(?:[=@\t\r].|[+-].*[^0-9.])"
+_ROWS_AT_ONCE = 1 << 20
+
+
+def write_table(table: pd.DataFrame | Iterable[pd.DataFrame], path: PathLike) -> None:
+    """Write a table, or its parts in turn (at least one), atomically and without the index."""
+    parts = _in_parts([table] if isinstance(table, pd.DataFrame) else table)
+    first = next(parts)
+    with atomic_path(path) as temporary:
+        if Path(path).suffix == ".parquet":
+            from pyarrow import parquet
+
+            schema = pa.Schema.from_pandas(first, preserve_index=False)
+            with parquet.ParquetWriter(temporary, schema) as writer:
+                for part in chain([first], parts):
+                    writer.write_table(pa.Table.from_pandas(part, schema, preserve_index=False))
+            return
+        with temporary.open("wb") as file:
+            file.write(_as_text([pd.Series([str(name)]) for name in first.columns]))
+            for part in chain([first], parts):
+                file.write(_as_text([column for _, column in part.items()]))
+
+
+def _in_parts(tables: Iterable[pd.DataFrame]) -> Iterator[pd.DataFrame]:
+    for table in tables:
+        for start in range(0, max(len(table), 1), _ROWS_AT_ONCE):
+            yield table.iloc[start : start + _ROWS_AT_ONCE]
+
+
+def _as_text(columns: Sequence[pd.Series]) -> pa.Buffer:
+    arrays, needs_quotes = [], False
+    for column in columns:
+        if column.dtype.kind == "f":
+            # Seven digits are all that the results have, but float32 would flush a tiny p to 0.
+            size = np.abs(column.to_numpy(float, na_value=np.nan))
+            fits = not (((size > 0) & (size < 1e-37)) | (size > 1e37)).any()
+            arrays.append(pa.array(column.astype(np.float32) if fits else column, from_pandas=True))
+        elif column.dtype.kind in "iub":
+            arrays.append(pa.array(column))
+        else:
+            categories = column.astype("category").cat
+            words = pa.array([str(word) for word in categories.categories], pa.string())
+            words = pc.replace_substring_regex(words, f"(?s)^({_FORMULA})", r"'\1")
+            needs_quotes |= bool(pc.any(pc.match_substring_regex(words, '["\t\r\n]')).as_py())
+            codes = categories.codes.to_numpy()
+            arrays.append(words.take(pa.array(codes, mask=codes < 0)))
+    sink = pa.BufferOutputStream()
+    options = pyarrow.csv.WriteOptions(
+        include_header=False, delimiter="\t", quoting_style="needed" if needs_quotes else "none"
+    )
+    pyarrow.csv.write_csv(pa.table(arrays, [str(i) for i in range(len(arrays))]), sink, options)
+    return sink.getvalue()
+
+
+def unescape(text: str) -> str:
+    """Undo the apostrophe that keeps a cell from being a formula."""
+    return re.sub(f"(?s)^'({_FORMULA})", r"\1", text)
+
+
+def read_table(
+    path: PathLike,
+    *,
+    required: Collection[str] = (),
+    text: Collection[str] = (),
+    categorical: bool = False,
+) -> pd.DataFrame:
+    """Read a table that a step wrote.
+
+    Columns in ``text`` stay text whatever they look like (an id such as ``007`` or ``NA``), with
+    ``""`` for an empty cell. ``categorical`` returns text as categories, which suits long tables.
+    """
+    try:
+        table = _read_arrow(Path(path), text).to_pandas(
+            strings_to_categorical=True, self_destruct=True, split_blocks=True
+        )
+    except (pa.ArrowInvalid, UnicodeError, csv.Error) as error:
+        cause = str(error).splitlines()[0][:120]
+        raise DataomeError(
+            f"{path}: is not a whole table as dataome writes it ({cause}); make it again."
+        ) from error
+    table.columns = [unescape(name) for name in table.columns]
+    if missing := [name for name in required if name not in table]:
+        raise DataomeError(
+            f"{path}: has no column {', '.join(missing)}; give the table of the step before."
+        )
+    for name in table.select_dtypes("category"):
+        column = table[name].cat.rename_categories(lambda word: unescape(str(word)))
+        table[name] = column if categorical else column.astype(object)
+    return table
+
+
+def _read_arrow(path: Path, text: Collection[str]) -> pa.Table:
+    with path.open("rb") as file:
+        is_parquet = file.read(4) == b"PAR1"
+    if is_parquet:
+        from pyarrow import parquet
+
+        return parquet.read_table(path)
+    words = pa.dictionary(pa.int32(), pa.string())
+    table = pyarrow.csv.read_csv(
+        path,
+        pyarrow.csv.ReadOptions(block_size=1 << 24),
+        pyarrow.csv.ParseOptions(delimiter="\t", newlines_in_values=True),
+        pyarrow.csv.ConvertOptions(
+            column_types=dict.fromkeys(text, words), null_values=[""], timestamp_parsers=["never"]
+        ),
+    )
+    types = [f.with_type(pa.float64()) if pa.types.is_null(f.type) else f for f in table.schema]
+    return table.cast(pa.schema(types))

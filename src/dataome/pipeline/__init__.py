@@ -1,0 +1,1 @@
+"""The steps chained in one process, and searches of a finished run."""
