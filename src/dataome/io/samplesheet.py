@@ -1,0 +1,221 @@
+"""The samplesheet: one row per dataset, checked as a whole before any work starts."""
+
+import logging
+import os
+import re
+import unicodedata
+from collections import defaultdict
+from dataclasses import dataclass
+from difflib import get_close_matches
+from itertools import islice
+from pathlib import Path
+
+import pandas as pd
+
+from dataome.errors import DataomeError
+from dataome.io.atomic import Outputs, PathLike
+from dataome.io.delimited import read_user_table
+from dataome.io.features import examples
+from dataome.io.sheet_columns import COLUMNS, FILE_COLUMNS, canonical_names, header_words
+from dataome.io.tables import unescape, write_table
+
+log = logging.getLogger(__name__)
+
+DATA_ACCESSION = re.compile(r"(GSE[1-9]\d*)(?:[-_.](GPL[1-9]\d*))?|GDS[1-9]\d*", re.I | re.A)
+PLATFORM_ACCESSION = re.compile(r"GPL[1-9]\d*", re.I | re.A)
+
+_MISSING = {"na", "n/a", "#n/a", "<na>", "nan", "null", "-", "–", "—", "."}
+_WORDS = {
+    "scale": {
+        "counts": "count|raw ?counts?|read ?counts?|umis?",
+        "linear": "lin|tpm|fpkm|rpkm|cpm|intensity|intensities|mas5",
+        "log": r"log ?(2|10|1p)( ?(tpm|cpm|fpkm|ratios?))?|ln|logged|log ?(cpm|tpm)|rma|vst|rlog",
+        "beta": "betas|beta ?values?",
+        "scaled": "z ?scores?|z ?scored|standardi[sz]ed",
+    },
+    "samples_in": {"columns": "column|cols?", "rows": "row"},
+}
+_SHOWN_ROWS = 3
+
+
+@dataclass(frozen=True)
+class Samplesheet:
+    """``rows`` is all text, with every known column first and ``""`` for an empty cell.
+
+    Paths are absolute. A row still to be fetched has an ``accession`` and no ``path``, or a GPL
+    accession as its ``annotation``. ``skipped`` has the columns ``id`` and ``cause``.
+    """
+
+    rows: pd.DataFrame
+    skipped: pd.DataFrame
+
+    def write(self, output: PathLike, skipped: PathLike | None = None) -> None:
+        """Write the rows as a samplesheet that reads the same from any folder."""
+        with Outputs() as outputs:
+            write_table(self.rows, outputs.stage(output))
+            if skipped is not None:
+                write_table(self.skipped, outputs.stage(skipped))
+
+
+def read_samplesheet(path: PathLike, *, skip_invalid: bool = False) -> Samplesheet:
+    """Read and check a samplesheet; one error lists every problem.
+
+    With ``skip_invalid``, rows that cannot be used are set aside with their causes instead.
+    """
+    rows, header_problems = read_sheet_text(path)
+    folders = [Path(path).absolute().parent, Path(path).resolve().parent]
+    records = rows.to_dict("records")
+    causes = [[*_settle_words(row), *_settle_files(row, folders)] for row in records]
+    _check_ids(records, causes)
+    names = [row["id"] or f"row {number}" for number, row in enumerate(records, 1)]
+    if header_problems or all(causes) or (any(causes) and not skip_invalid):
+        raise DataomeError(f"{path}: {list_problems(header_problems, names, causes)}")
+    return set_aside(pd.DataFrame(records, columns=rows.columns, dtype=object), names, causes)
+
+
+def write_checked_sheet(
+    sheet: PathLike, output: PathLike, *, skip_invalid: bool, skipped: PathLike | None
+) -> None:
+    """The step ``check-sheet``."""
+    read_samplesheet(sheet, skip_invalid=skip_invalid).write(output, skipped)
+
+
+def read_sheet_text(path: PathLike) -> tuple[pd.DataFrame, list[str]]:
+    """The cells under our column names, and the header's problems. No file is looked for."""
+    table = read_user_table(path, expect=header_words())
+    table.columns, problems = canonical_names(unescape(str(name)) for name in table.columns)
+    if "path" not in table and "accession" not in table:
+        found = examples(table.columns, 8)
+        problems.append(f"has no column path or accession (its columns: {found}); add one")
+    elif "id" not in table and "accession" not in table:
+        problems.append("has no column id; add one that names each dataset")
+    elif table.empty:
+        problems.append("lists no dataset; add one row for each")
+    else:
+        table = table.loc[:, ~table.columns.duplicated()].map(unescape).reset_index(drop=True)
+        others = [name for name in table if name not in COLUMNS]
+        table = table.reindex(columns=[*COLUMNS, *others], fill_value="").astype(object)
+        for column in COLUMNS[1:]:
+            table.loc[table[column].str.lower().isin(_MISSING), column] = ""
+        table["id"] = [unicodedata.normalize("NFC", name) for name in table["id"]]
+        return table, problems
+    raise DataomeError(f"{path}: {list_problems(problems, [], [])}")
+
+
+def list_problems(general: list[str], names: list[str], causes: list[list[str]]) -> str:
+    """Every problem on one line. Rows with the same cause are named together."""
+    rows_by_cause = defaultdict(list)
+    for name, found in zip(names, causes, strict=True):
+        for cause in found:
+            rows_by_cause[cause].append(name)
+    problems = list(general)
+    for cause, rows in rows_by_cause.items():
+        more = f" and {len(rows) - _SHOWN_ROWS} more" if len(rows) > _SHOWN_ROWS else ""
+        problems.append(f"{examples(rows, _SHOWN_ROWS)}{more}: {cause}")
+    if len(problems) == 1:
+        return f"{problems[0]}."
+    numbered = (f"({number}) {problem}." for number, problem in enumerate(problems, 1))
+    return f"{len(problems)} problems. {' '.join(numbered)}"
+
+
+def set_aside(rows: pd.DataFrame, names: list[str], causes: list[list[str]]) -> Samplesheet:
+    """Split rows into those without a cause against them and the rest."""
+    skipped = [(n, f"{'. '.join(c)}.") for n, c in zip(names, causes, strict=True) if c]
+    for name, cause in skipped:
+        log.warning("Skipping %s: %s", name, cause)
+    kept = rows[[not found for found in causes]].reset_index(drop=True)
+    return Samplesheet(kept, pd.DataFrame(skipped, columns=["id", "cause"], dtype=object))
+
+
+def _check_ids(records: list[dict[str, str]], causes: list[list[str]]) -> None:
+    # Ids name files, and some file systems do not tell upper case from lower.
+    first_seen: dict[str, int] = {}
+    for number, (row, found) in enumerate(zip(records, causes, strict=True), 1):
+        if not row["id"]:
+            found.append("the id is empty; name the dataset")
+        elif re.search(r"[\x00-\x1f]", row["id"]):
+            found.append("the id holds a line break or tab; remove it")
+        elif (first := first_seen.setdefault(row["id"].casefold(), number)) != number:
+            but = "" if records[first - 1]["id"] == row["id"] else " but for its case"
+            found.append(f"row {number} repeats the id of row {first}{but}; make ids differ")
+
+
+def _settle_words(row: dict[str, str]) -> list[str]:
+    problems = []
+    for column, choices in _WORDS.items():
+        word = re.sub(r"[\s_-]+", " ", row[column].lower())
+        meant = [c for c, others in choices.items() if re.fullmatch(f"{c}|{others}", word)]
+        if meant or word in ("", "auto"):
+            row[column] = "".join(meant)
+        else:
+            problems.append(
+                f"{column} '{row[column]}' is unknown; use {', '.join(choices)} or leave it empty"
+            )
+    return problems
+
+
+def _settle_files(row: dict[str, str], folders: list[Path]) -> list[str]:
+    problems = []
+    for column in FILE_COLUMNS:
+        text = row[column]
+        if not text:
+            continue
+        found = next((p for p in _readings(text, folders) if os.path.exists(p)), None)  # noqa: PTH110
+        # A folder named after a series is the user's own copy of it.
+        if found:
+            row[column] = str(found)
+            if column != "path" and found.is_dir():
+                problems.append(f"{column} {text} is a folder; name a file")
+            elif not os.access(found, os.R_OK):
+                problems.append(f"{column} {text} cannot be read; change its permissions")
+        elif column == "path" and DATA_ACCESSION.fullmatch(text):
+            row["path"], row["accession"] = "", text
+        elif column == "annotation" and PLATFORM_ACCESSION.fullmatch(text):
+            row[column] = text.upper()
+        elif text.lower() in ("none", "no"):
+            row[column] = ""
+        else:
+            problems.append(_why_missing(column, text, folders))
+    if not row["path"]:
+        if DATA_ACCESSION.fullmatch(row["accession"]):
+            row["id"] = row["id"] or row["accession"].upper()
+            row["accession"] = re.sub("[_.]", "-", row["accession"].upper())
+        elif row["accession"]:
+            problems.append(
+                f"'{row['accession']}' is no GEO series (GSE…) or DataSet (GDS…); give a path"
+            )
+        else:
+            problems.append("the path is empty; give a file, a folder or a GEO accession")
+    elif not row["id"]:
+        row["id"] = row["accession"]
+    return problems
+
+
+def _readings(text: str, folders: list[Path]) -> list[Path]:
+    """What a typed path may mean, the most literal first."""
+    tidied = os.path.expanduser(text.strip("\"'").removeprefix("file://").replace("\\", "/"))  # noqa: PTH111
+    spellings = [text, tidied, *(unicodedata.normalize(form, tidied) for form in ("NFC", "NFD"))]
+    return [
+        folder / spelling
+        for spelling in dict.fromkeys(spellings)
+        for folder in dict.fromkeys(folders)
+    ]
+
+
+def _why_missing(column: str, text: str, folders: list[Path]) -> str:
+    if column == "samples" and text.isdecimal():
+        return "samples holds a number, not a sample table's path; rename the column n_samples"
+    if re.match(r"(?!file:)\w{2,}://", text):
+        return f"{column} {text} is an address; download the file, or give a GEO accession"
+    if re.match(r"\"?[A-Za-z]:[\\/]", text):
+        return f"{column} {text} is on another computer; give it relative to the sheet"
+    wanted = folders[0] / text.replace("\\", "/")
+    try:
+        beside = {entry.name.lower(): entry.name for entry in islice(wanted.parent.iterdir(), 300)}
+    except (OSError, ValueError):
+        beside = {}
+    name = wanted.name.lower()
+    close = [other for other in beside if other.startswith(f"{name}.")]
+    close = [name] if name in beside else close or get_close_matches(name, beside, 1, cutoff=0.9)
+    remedy = f"the nearest name is {beside[close[0]]}" if close else "paths start from the sheet"
+    return f"{column} {text} does not exist; {remedy}"
