@@ -1,0 +1,28 @@
+from pathlib import Path
+from typing import Any
+
+import click
+
+from dataome.adc.settings import Settings
+from dataome.cli import adc_options, options
+from dataome.cli.step import INPUT_FILE, Step
+
+
+@click.command("adc", cls=Step)
+@click.argument("first", type=INPUT_FILE)
+@click.argument("second", type=INPUT_FILE)
+@options.output_file("The table of all shared genes, most interrelated first.")
+@adc_options.comparison
+@adc_options.correlation
+@options.fdr
+@options.published
+@options.seed
+@options.threads
+def command(first: Path, second: Path, output: Path, threads: int | None, **tuning: Any) -> None:
+    """Find the genes that keep their co-expressed partners across two datasets.
+
+    FIRST and SECOND come from `standardize` or from `correlate`.
+    """
+    from dataome.adc.steps import write_genes
+
+    write_genes(first, second, output, Settings(**tuning), threads=threads)

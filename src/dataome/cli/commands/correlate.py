@@ -1,0 +1,27 @@
+from pathlib import Path
+
+import click
+
+from dataome.cli import adc_options, batch, options
+from dataome.cli.step import INPUT_PATH, Step, files
+
+
+@click.command("correlate", cls=Step)
+@click.argument("datasets", nargs=-1, required=True, type=INPUT_PATH, callback=files)
+@batch.outputs("The file of gene-by-gene correlations (h5ad).")
+@adc_options.correlation
+@options.threads
+def command(
+    datasets: list[Path],
+    output: Path | None,
+    output_folder: Path | None,
+    max_genes: int | None,
+    threads: int | None,
+) -> None:
+    """Correlate the genes of standardised datasets, once for all the ADC pairs that follow."""
+    batch.check_outputs(datasets, output, output_folder)
+    from dataome.adc.steps import write_correlations
+
+    write_correlations(
+        datasets, output=output, folder=output_folder, max_genes=max_genes, threads=threads
+    )
