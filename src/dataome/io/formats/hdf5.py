@@ -1,0 +1,111 @@
+"""What h5ad, loom and 10x files share: text, and matrices that stay on disk."""
+
+import tempfile
+import threading
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path
+
+import h5py
+import numpy as np
+from scipy import sparse
+
+from dataome.errors import DataomeError
+from dataome.io.matrix import Block, Matrix
+from dataome.io.raw import Request
+
+
+@contextmanager
+def opened(request: Request) -> Iterator[h5py.File]:
+    """Open the file; whatever is then found missing or malformed in it is reported as damage."""
+    try:
+        with h5py.File(request.path, "r", locking=False) as file:
+            yield file
+    except DataomeError:
+        raise
+    except (OSError, LookupError, ValueError, TypeError, AttributeError, RuntimeError) as error:
+        cause = str(error).strip("'\"").partition("\n")[0][:100]
+        raise DataomeError(
+            f"{request.name}: is damaged or cut short ({cause}); download or save it again."
+        ) from error
+
+
+def decoded(array: np.ndarray) -> np.ndarray:
+    """Numbers as they are, and text of either HDF5 kind as an object array of str."""
+    if array.dtype.kind not in "SO":
+        return array
+    return np.array([text(item) for item in array.tolist()], dtype=object)
+
+
+def text(value: object) -> str:
+    return value.decode(errors="replace") if isinstance(value, bytes) else str(value)
+
+
+def dense_matrix(request: Request, node: h5py.Dataset, *, transposed: bool = False) -> Matrix:
+    """A two-dimensional array; ``transposed`` if its rows are the features."""
+    name = node.name
+    samples, features = node.shape[::-1] if transposed else node.shape
+
+    def rows(start: int, stop: int) -> Block:
+        with opened(request) as file:
+            block = file[name][:, start:stop].T if transposed else file[name][start:stop]
+            return np.ascontiguousarray(block, dtype=np.float32)
+
+    return Matrix((samples, features), False, samples * features, rows)
+
+
+def csr_matrix(request: Request, node: h5py.Group, shape: tuple[int, int]) -> Matrix:
+    """Compressed rows, checked as they are read: SciPy would crash on an index out of range."""
+    name, pointers = node.name, node["indptr"][...].astype(np.int64)
+    size = len(node["data"])
+    if len(pointers) != shape[0] + 1 or (np.diff(pointers, prepend=0, append=size) < 0).any():
+        raise ValueError("the sparse matrix does not have its stated shape")
+
+    def rows(start: int, stop: int) -> Block:
+        span = slice(pointers[start], pointers[stop])
+        with opened(request) as file:
+            data, indices = file[name]["data"][span], file[name]["indices"][span]
+            if len(indices) and not 0 <= indices.min() <= indices.max() < shape[1]:
+                raise ValueError("the sparse matrix has an index out of range")
+            block = sparse.csr_matrix(
+                (
+                    data.astype(np.float32, copy=False),
+                    indices,
+                    pointers[start : stop + 1] - span.start,
+                ),
+                shape=(stop - start, shape[1]),
+            )
+        block.sum_duplicates()
+        return block
+
+    return Matrix(shape, True, size, rows)
+
+
+def transposed_matrix(columns: Matrix) -> Matrix:
+    """The transpose of a sparse matrix on disk, which is how compressed columns are read by row.
+
+    On first use each block of ``columns`` is turned and put in a temporary file. Any rows are then
+    a slice of each of those slabs, so the source is read once and is never in memory whole.
+    """
+    slabs: list[Matrix] = []
+    folders: list[tempfile.TemporaryDirectory[str]] = []
+    lock = threading.Lock()
+
+    def turn() -> list[Matrix]:
+        if len(columns.spans()) <= 1:
+            return [Matrix.in_memory(columns.load().T)]
+        folders.append(tempfile.TemporaryDirectory(prefix="dataome-"))
+        path, turned = Path(folders[-1].name) / "slabs.h5", []
+        with h5py.File(path, "w", locking=False) as file:
+            for number, block in enumerate(columns.blocks()):
+                Matrix.in_memory(block.T).write(file, str(number))
+                turned.append(Matrix.on_disk(path, file[str(number)]))
+        return turned
+
+    def rows(start: int, stop: int) -> Block:
+        with lock:
+            if not slabs:
+                slabs.extend(turn())
+        return sparse.hstack([slab.rows(start, stop) for slab in slabs], format="csr")
+
+    return Matrix(columns.shape[::-1], True, columns.stored_values, rows)

@@ -1,0 +1,53 @@
+"""Gene sets in GMT files: a name, a description and the genes on each line."""
+
+import logging
+import os
+import re
+from collections.abc import Iterable
+
+from dataome.errors import DataomeError
+from dataome.io.atomic import PathLike
+from dataome.io.delimited import read_rows
+from dataome.io.raw import distinct
+
+log = logging.getLogger(__name__)
+
+# Enrichr writes a weight after each gene.
+_WEIGHT = re.compile(r",-?[\d.]+(e[+-]?\d+)?$")
+
+
+def read_gene_sets(paths: PathLike | Iterable[PathLike]) -> dict[str, tuple[str, ...]]:
+    """The sets of one or several GMT files in their order, each gene once.
+
+    A set that is repeated exactly counts once. Different sets of one name are all kept, the later
+    ones with ``-1``, ``-2`` and so on after it.
+    """
+    files = [paths] if isinstance(paths, str | os.PathLike) else paths
+    sets: dict[tuple[str, frozenset[str]], tuple[str, ...]] = {}
+    for path in files:
+        for name, genes in _read_gmt(path):
+            sets.setdefault((name, frozenset(genes)), genes)
+    given = [name for name, _ in sets]
+    names = distinct(given)
+    if renamed := [new for new, old in zip(names, given, strict=True) if new != old]:
+        log.warning("%d gene sets repeat a name and were numbered: %s", len(renamed), renamed[0])
+    return dict(zip(names, sets.values(), strict=True))
+
+
+def _read_gmt(path: PathLike) -> list[tuple[str, tuple[str, ...]]]:
+    sets = []
+    for line, cells in read_rows(path):
+        members = [_WEIGHT.sub("", cell) if "," in cell else cell for cell in cells[2:] if cell]
+        if not members or cells[0].startswith("#"):
+            continue
+        if not cells[0]:
+            raise DataomeError(f"{path}: line {line} has genes but no set name; add the name.")
+        sets.append((cells[0], tuple(dict.fromkeys(members))))
+    genes = [gene for _, members in sets[:50] for gene in members]
+    measured = sum(re.fullmatch(r"-?\d*[.,]\d+", gene) is not None for gene in genes)
+    if measured >= len(genes) / 2:
+        raise DataomeError(
+            f"{path}: holds no gene sets; give a GMT file, with a name, a description and "
+            "the genes on each line, separated by tabs."
+        )
+    return sets

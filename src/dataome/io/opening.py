@@ -1,0 +1,143 @@
+"""Opening a file that may be compressed, which is told from its first bytes."""
+
+import bz2
+import lzma
+import re
+import unicodedata
+import zipfile
+import zlib
+from collections.abc import Iterator
+from contextlib import ExitStack, contextmanager
+from pathlib import Path
+from typing import IO, Any
+
+from isal import igzip, igzip_lib
+
+from dataome.errors import DataomeError
+from dataome.io.atomic import PathLike
+
+HDF5 = b"\x89HDF\r\n\x1a\n"
+ZIP = b"PK\x03\x04"
+OLD_EXCEL = b"\xd0\xcf\x11\xe0"
+MAX_TEXT_BYTES = 1 << 30
+"""The most that is read as one piece of text. Matrices are streamed, and have no such limit."""
+
+_DAMAGE = EOFError, OSError, zlib.error, igzip_lib.IsalError, lzma.LZMAError, zipfile.BadZipFile
+_NOT_DATA = {
+    rb"(?i)(\xef\xbb\xbf)?\s*(<\?xml[^>]*>\s*)?<(!doctype|!--|html|head|body|script|table)": (
+        "is a web page (HTML), not data; download the file itself"
+    ),
+    rb"\s*<\?xml": "is an XML document, not a table; export the table as text",
+    rb"RD[XAB][23]\n|[XAB]\n\0\0\0[\2\3]": "is an R object; export it from R as a table or h5ad",
+    rb"%PDF-": "is a PDF document; give the table as text or Excel",
+    rb"\[CEL\]|@\0\0\0\4\0\0\0|;\1\0\0\0|IDAT\3": (
+        "holds one array's raw scan; give the summarised matrix of all samples"
+    ),
+    rb"version https://git-lfs": "is a Git LFS pointer; run `git lfs pull`",
+}
+
+
+@contextmanager
+def open_binary(path: PathLike) -> Iterator[IO[bytes]]:
+    """The file's bytes, unpacked if it is gzip, bzip2, xz, or a zip of one file."""
+    with ExitStack() as stack:
+        try:
+            file = stack.enter_context(Path(path).open("rb"))
+        except OSError as error:
+            raise DataomeError(
+                f"{path}: cannot be opened ({error.strerror}); check the path."
+            ) from error
+        try:
+            stream: Any = file
+            # Browsers and servers sometimes compress a compressed file again.
+            for _ in range(2):
+                if (inner := _unpacked(stream)) is None:
+                    break
+                stream = stack.enter_context(inner)
+            yield stream
+        except _DAMAGE as error:
+            if isinstance(error, OSError) and error.errno:
+                raise
+            raise DataomeError(
+                f"{path}: is damaged or cut short; download or copy it again."
+            ) from error
+
+
+def _unpacked(stream: Any) -> Any:
+    magic = stream.read(10)
+    stream.seek(0)
+    if magic.startswith(b"\x1f\x8b"):
+        return igzip.open(stream)
+    if magic.startswith(b"BZh") and magic[4:] == b"1AY&SY":
+        return bz2.open(stream)
+    if magic.startswith(b"\xfd7zXZ"):
+        return lzma.open(stream)
+    if magic.startswith(ZIP):
+        archive = zipfile.ZipFile(stream)
+        members = [name for name in archive.namelist() if not is_clutter(name)]
+        if len(members) == 1:
+            try:
+                return archive.open(members[0])
+            except RuntimeError as error:  # A password, or an unknown method.
+                raise zipfile.BadZipFile from error
+        stream.seek(0)
+    return None
+
+
+def is_clutter(name: str) -> bool:
+    """Whether an entry of a folder or archive is a folder, or something that the system made."""
+    return re.search(r"(^|/)(\.[^./]|~\$|__MACOSX/|Thumbs\.db$|desktop\.ini$)|/$", name) is not None
+
+
+def first_bytes(path: PathLike) -> bytes:
+    """The start of the unpacked content, from which its format is told. Refuses what is no data."""
+    with open_binary(path) as stream:
+        start = stream.read(4096)
+    if len(start) < 4096 and not start.strip(b"\xef\xbb\xbf \t\r\n"):
+        raise DataomeError(f"{path}: is empty; export or download it again.")
+    for pattern, cause in _NOT_DATA.items():
+        if re.match(pattern, start):
+            raise DataomeError(f"{path}: {cause}.")
+    return start
+
+
+def read_bytes(path: PathLike) -> bytes:
+    """All of a file's unpacked content."""
+    parts: list[bytes] = []
+    with open_binary(path) as stream:
+        while part := stream.read(1 << 22):
+            parts.append(part)
+            if len(parts) << 22 > MAX_TEXT_BYTES:
+                raise DataomeError(
+                    f"{path}: holds over {MAX_TEXT_BYTES >> 30} GB, too much for this kind of "
+                    "input; check that it is the right file."
+                )
+    return b"".join(parts)
+
+
+def decode(content: bytes, path: PathLike, first_line: int = 1) -> str:
+    """UTF-8 as text, with accents composed so that names which look equal are equal."""
+    try:
+        return unicodedata.normalize("NFC", content.decode("utf-8-sig"))
+    except UnicodeDecodeError as error:
+        line = first_line + content.count(b"\n", 0, error.start)
+        raise DataomeError(
+            f"{path}: line {line} is not UTF-8 text; save the file as UTF-8 (in Excel, "
+            '"CSV UTF-8" or .xlsx).'
+        ) from error
+
+
+def read_text(path: PathLike) -> str:
+    """A text file, with every line end as ``\\n``."""
+    first_bytes(path)
+    return decode(with_unix_line_ends(read_bytes(path)), path)
+
+
+def with_unix_line_ends(content: bytes) -> bytes:
+    return content.replace(b"\r\n", b"\n").replace(b"\r", b"\n") if b"\r" in content else content
+
+
+def stem(path: PathLike) -> str:
+    """A file's name without the endings that say how it is stored."""
+    endings = r"gz|bz2|xz|zip|txt|tsv|csv|tab|dat|xlsx?|mtx|h5|gct|data|gmt|grp"
+    return re.sub(rf"(?i)(?<=.)(\.({endings}))+$", "", Path(path).name)

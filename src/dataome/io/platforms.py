@@ -1,0 +1,114 @@
+"""Which gene each probe or id stands for, as a file's own annotation says."""
+
+import re
+from collections.abc import Iterable
+from pathlib import Path
+
+import pandas as pd
+
+from dataome.errors import DataomeError
+from dataome.io.atomic import PathLike
+from dataome.io.delimited import plain_name, read_user_table
+from dataome.io.features import examples
+from dataome.io.opening import first_bytes
+from dataome.io.raw import labels
+
+# Best first. The later ones hold descriptions in some files, so the values are looked at too.
+SYMBOL_COLUMNS = (
+    *("symbol", "genesymbol", "genesymbols", "hgncsymbol", "mgisymbol", "officialsymbol"),
+    *("officialgenesymbol", "approvedsymbol", "hugosymbol", "prgenesymbol", "symbols"),
+    *("externalgenename", "geneshortname", "featurename", "genename", "genenames"),
+    *("geneassignment", "ucscrefgenename", "ilmngene"),
+)
+_LOOSE_COLUMNS = ("gene", "genes", "name", "description")
+_ID_COLUMNS = (
+    *("id", "idref", "probe", "probeid", "probesetid", "probeset", "ilmnid", "geneid"),
+    *("genestableid", "ensemblgeneid", "ensembl", "entrezid", "feature"),
+)
+_NO_SYMBOL = ("---", "--", "-", "NA", "N/A", "#N/A", "na", "nan", "NaN", "null", "NULL", "None")
+_ENSEMBL = r"ENS[A-Z]*[GT]\d{6}"
+
+
+def find_symbols(table: pd.DataFrame) -> pd.Series | None:
+    """The gene symbols among a table's columns, as annotated (``A /// B``), ``""`` for none."""
+    columns = {plain_name(str(name)): name for name in reversed(table.columns)}
+    # GTEx and others keep the symbol of an Ensembl id under a name that could mean anything.
+    loose = _LOOSE_COLUMNS if all(re.match(_ENSEMBL, str(i)) for i in table.index[:5]) else ()
+    for key in (*SYMBOL_COLUMNS, *loose):
+        if key not in columns or table[columns[key]].dtype.kind in "fiub":
+            continue
+        column = table[columns[key]].astype(object)
+        symbols = column.where(column.notna() & ~column.isin(_NO_SYMBOL), "").astype(str)
+        if key == "geneassignment":
+            symbols = symbols.map(_assigned)
+        elif key == "ucscrefgenename":
+            symbols = symbols.map(lambda cell: _joined(cell.split(";")))
+        given = symbols[symbols != ""]
+        sample = given.iloc[:: len(given) // 500 + 1]
+        if len(sample) and sample.str.contains(rf"^[^/;,]*\w \w|^\d+$|^{_ENSEMBL}").mean() < 0.5:
+            return symbols.astype(object)
+    return None
+
+
+def _assigned(cell: str) -> str:
+    """Affymetrix writes ``accession // symbol // title // ...`` for each transcript."""
+    transcripts = (part.split(" // ") for part in cell.split(" /// "))
+    return _joined(fields[1].strip() for fields in transcripts if len(fields) > 1)
+
+
+def _joined(symbols: Iterable[str]) -> str:
+    return " /// ".join(dict.fromkeys(name for name in symbols if name not in _NO_SYMBOL))
+
+
+def with_symbols(var: pd.DataFrame) -> pd.DataFrame:
+    """The annotation with its gene symbols, if it has any, in the column ``symbol``."""
+    if var.columns.empty:
+        return var
+    symbols = find_symbols(var)
+    if symbols is None:
+        return var.rename(columns={"symbol": "symbol_as_written"})
+    return var.assign(symbol=symbols.to_numpy())
+
+
+def read_annotation(path: PathLike, *, platform: str | None = None) -> pd.Series:
+    """Each id's gene symbol as annotated, from a GPL file or any table of ids and symbols.
+
+    Ids without a symbol are left out. An id that is listed with several symbols gets ``A /// B``.
+    NCBI's gene table gives its symbols by Gene id and by Ensembl id.
+    """
+    from dataome.io.formats import soft
+
+    if soft.is_soft(first_bytes(path)):
+        table = soft.read_platform(Path(path), platform)
+    else:
+        table = _read_id_table(path)
+    symbols = find_symbols(table)
+    if symbols is None:
+        raise DataomeError(
+            f"{path}: has no gene symbols in its columns ({examples(table.columns, 8)}); "
+            "give a table of two columns, id and symbol."
+        )
+    if "EnsemblGeneID" in table:
+        symbols = pd.concat([symbols, symbols.set_axis(labels(table["EnsemblGeneID"]))])
+    symbols = symbols[(symbols != "") & (symbols.index != "")]
+    if not symbols.index.is_unique:
+        listed: dict[str, list[str]] = {}
+        for identifier, symbol in symbols.items():
+            listed.setdefault(identifier, []).append(symbol)
+        symbols = pd.Series(map(_joined, listed.values()), labels(listed), dtype=object)
+    return symbols.rename("symbol")
+
+
+def _read_id_table(path: PathLike) -> pd.DataFrame:
+    table = read_user_table(path, expect=(*SYMBOL_COLUMNS, *_ID_COLUMNS))
+    keys = [plain_name(name) for name in table.columns]
+    if len(keys) < 2:
+        raise DataomeError(f"{path}: has one column; give a table of two, id and symbol.")
+    named = [j for j, key in enumerate(keys) if key in SYMBOL_COLUMNS]
+    if not named and (len(keys) == 2 or re.match(_ENSEMBL, table.columns[0])):
+        if re.search(r"\d", table.columns[0]) and keys[0] != "column1":
+            table = read_user_table(path, header=False)
+        return pd.DataFrame({"symbol": table.iloc[:, 1].to_numpy()}, labels(table.iloc[:, 0]))
+    others = [j for j in range(len(keys)) if j not in named] or [0]
+    position = next((j for j in others if keys[j] in _ID_COLUMNS), others[0])
+    return table.set_axis(labels(table.iloc[:, position]))

@@ -1,0 +1,88 @@
+"""What a data file holds, before anything has been judged or normalised."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Iterable, Mapping
+from dataclasses import dataclass, field
+from functools import cached_property
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+import numpy as np
+import pandas as pd
+
+from dataome.io.matrix import Block, Matrix
+
+if TYPE_CHECKING:
+    from anndata import AnnData
+
+
+@dataclass(frozen=True)
+class Request:
+    """What a reader is asked for. ``name`` is the file as messages should call it."""
+
+    path: Path
+    name: str
+    platform: str | None = None
+    samples_in: str | None = None
+    dtype: type[np.floating] = np.float32
+
+
+@dataclass(frozen=True, eq=False)
+class Raw:
+    """Samples × features as the file has them: ids may repeat, values may be NaN or infinite.
+
+    ``var`` has the file's own annotation, with gene symbols (as written, ``""`` for none) under
+    ``symbol`` if it has any. ``single_cell`` and ``counts`` are true where the format itself says
+    so; false means that it does not say. ``alternatives`` opens the file's other matrices, named
+    ``raw`` and ``layers/NAME``; ``raw`` may have other features. ``about`` is what the file says of
+    the study: any of ``accession``, ``title``, ``platform`` and ``organism``.
+    """
+
+    format: str
+    stored: Block | Matrix = field(repr=False)
+    obs: pd.DataFrame = field(repr=False)
+    var: pd.DataFrame = field(repr=False)
+    single_cell: bool = False
+    counts: bool = False
+    alternatives: Mapping[str, Callable[[], Raw]] = field(default_factory=dict, repr=False)
+    about: Mapping[str, str] = field(default_factory=dict)
+
+    @cached_property
+    def values(self) -> Matrix:
+        """The values in float32. Those of an HDF5 file stay on disk until they are used."""
+        return self.stored if isinstance(self.stored, Matrix) else Matrix.in_memory(self.stored)
+
+    def to_anndata(self) -> AnnData:
+        """Load the values. Repeated ids gain ``-1``, ``-2`` and so on."""
+        import anndata
+
+        return anndata.AnnData(
+            self.stored.load() if isinstance(self.stored, Matrix) else self.stored,
+            self.obs.set_axis(labels(distinct(self.obs.index))),
+            self.var.set_axis(labels(distinct(self.var.index))),
+            uns=dict(self.about),
+        )
+
+
+def labels(names: Iterable[str]) -> pd.Index:
+    """An index of text."""
+    return pd.Index(names if isinstance(names, list | np.ndarray) else list(names), dtype=object)
+
+
+def distinct(names: Iterable[str]) -> list[str]:
+    """The names, with a number after each one that has come before."""
+    result = list(names)
+    taken = set(result)
+    if len(taken) == len(result):
+        return result
+    repeats: dict[str, int] = {}
+    for position, name in enumerate(result):
+        if name not in repeats:
+            repeats[name] = 0
+            continue
+        while result[position] in taken:
+            repeats[name] += 1
+            result[position] = f"{name}-{repeats[name]}"
+        taken.add(result[position])
+    return result
