@@ -1,30 +1,177 @@
-"""What a signature keeps of each sample, so that another study's copy of it can be found."""
+"""What a signature keeps of each sample, so that another study's copy of it can be found.
 
+Two samples of one tissue agree in the programmes that drive the tissue. Only two copies of one
+measurement also agree in its noise. So each sample is stripped of what its neighbours in the study
+explain, and one bit per feature keeps the sign of what is left. A sign survives any rescaling of
+its feature, and nearly any renormalisation of its sample.
+"""
+
+from collections.abc import Iterator
 from dataclasses import dataclass
+from itertools import pairwise
+from typing import NamedTuple
 
 import h5py
 import numpy as np
+import pandas as pd
+import xxhash
 
 from dataome.io import store
 from dataome.io.dataset import Dataset
+from dataome.io.matrix import dense
+from dataome.prepare.accessions import assay_accessions
 
-MOST_SAMPLES = 2000
+PANEL_SAMPLES = 128
+"""A larger study is cut into panels, which keeps the work linear in its size."""
+KEPT_FEATURES = 8192
+KEPT_CELLS = 512
+_CELLS_LOOKED_AT = 20_000
+
+_WHITENING = 0.8
+"""The power of the inverse Gram matrix. At 1/2 all directions weigh the same; at 1 a profile is
+the residual of regressing its sample on the others."""
+
+
+class Panel(NamedTuple):
+    """Up to ``PANEL_SAMPLES`` samples that were stripped against each other."""
+
+    samples: np.ndarray
+    """Their names."""
+    programme_share: np.ndarray
+    """The share of each profile's variance that stands above the noise: high for an outlier."""
+    features: np.ndarray
+    """Hashes of the features' names, ascending."""
+    signs: np.ndarray
+    """Features × bytes; sample ``i`` is bit ``i % 8`` of byte ``i // 8``."""
 
 
 @dataclass(frozen=True, eq=False)
 class Fingerprints:
-    """The samples of one dataset."""
+    """A dataset's panels, and the sample that each assay accession names."""
 
-    samples: np.ndarray
+    panels: tuple[Panel, ...]
+    accessions: dict[str, str]
 
     def write(self, group: h5py.Group) -> None:
-        store.write_array(group, "samples", self.samples)
+        """Store the panels end to end: a search opens thousands of files, and arrays cost time."""
+        names = [name for panel in self.panels for name in panel.samples]
+        sizes = [(len(panel.samples), *panel.signs.shape) for panel in self.panels]
+        store.write_array(group, "sizes", np.array(sizes, np.int64).reshape(-1, 3))
+        store.write_array(
+            group, "names", np.array([*names, *self.accessions, *self.accessions.values()], object)
+        )
+        for field, dtype in ("programme_share", "f4"), ("features", "u4"), ("signs", "u1"):
+            parts = [getattr(panel, field).ravel() for panel in self.panels]
+            store.write_array(group, field, np.concatenate([np.empty(0, dtype), *parts]))
 
     @classmethod
     def read(cls, group: h5py.Group) -> "Fingerprints":
-        return cls(store.read_array(group["samples"]))
+        samples, features, widths = group["sizes"][()].T
+
+        def parts(values: np.ndarray, lengths: np.ndarray) -> list[np.ndarray]:
+            return [values[start:stop] for start, stop in pairwise([0, *lengths.cumsum()])]
+
+        names = store.read_array(group["names"])
+        signs = parts(group["signs"][()], features * widths)
+        panels = map(
+            Panel,
+            parts(names, samples),
+            parts(group["programme_share"][()], samples),
+            parts(group["features"][()], features),
+            map(np.reshape, signs, zip(features, widths, strict=True)),
+        )
+        accessions, holders = names[samples.sum() :].reshape(2, -1)
+        return cls(tuple(panels), dict(zip(accessions, holders, strict=True)))
 
 
 def fingerprint(dataset: Dataset, z_scores: np.ndarray | None = None) -> Fingerprints:
-    """Fingerprint a dataset's samples. ``z_scores`` saves reading its values again."""
-    return Fingerprints(dataset.obs.index[:MOST_SAMPLES].to_numpy(object))
+    """Fingerprint a dataset's samples. ``z_scores``, if at hand, saves reading its values again."""
+    single_cell = bool(dataset.record.get("single_cell", dataset.values.is_sparse))
+    hashes, columns = _choose_features(dataset, single_cell=single_cell)
+    names = dataset.obs.index.astype(str)
+    rows = _choose_cells(names) if single_cell else np.arange(len(names))
+    trend = _trend(dataset.mean[columns])
+    panels = []
+    for members in np.array_split(rows, -(-len(rows) // PANEL_SAMPLES)):
+        values = np.concatenate(list(_read(dataset, z_scores, members, columns)), dtype=np.float32)
+        if panel := _panel(names[members].to_numpy(object), values, hashes, trend):
+            panels.append(panel)
+    # The cells of one run all carry its accession, and so do the cell types split from it.
+    obs = dataset.obs.iloc[:_CELLS_LOOKED_AT, :0] if single_cell else dataset.obs
+    return Fingerprints(tuple(panels), assay_accessions(obs))
+
+
+def _hashes(names: pd.Index) -> np.ndarray:
+    encoded = map(str.encode, map(str, names.tolist()))
+    return np.fromiter(map(xxhash.xxh32_intdigest, encoded), np.uint32, len(names))
+
+
+def _choose_features(dataset: Dataset, *, single_cell: bool) -> tuple[np.ndarray, np.ndarray]:
+    """The features with the lowest hashes, so that all datasets tend to keep the same ones."""
+    # Mean over deviation is 0.4 for a gene detected in one cell of seven.
+    detected = np.abs(dataset.mean) > 0.4 * dataset.std
+    sparse_cells = single_cell and dataset.values.is_sparse
+    columns = np.flatnonzero(detected) if sparse_cells else np.arange(len(detected))
+    keys = _hashes(dataset.features[columns] if sparse_cells else dataset.features)
+    ranked = np.sort(keys.astype(np.int64) << 31 | columns)[: max(KEPT_FEATURES, len(keys) // 16)]
+    ranked = ranked[np.diff(ranked >> 31, prepend=-1) > 0]
+    return (ranked >> 31).astype(np.uint32), ranked & (2**31 - 1)
+
+
+def _choose_cells(names: pd.Index) -> np.ndarray:
+    """By the hashes of their barcodes, so that two copies of a run keep the same cells."""
+    return np.sort(np.argsort(_hashes(names[:_CELLS_LOOKED_AT]), kind="stable")[:KEPT_CELLS])
+
+
+def _read(
+    dataset: Dataset, z_scores: np.ndarray | None, rows: np.ndarray, columns: np.ndarray
+) -> Iterator[np.ndarray]:
+    for start, stop in dataset.values.spans():
+        wanted = rows[(start <= rows) & (rows < stop)]
+        if not wanted.size:
+            continue
+        first, last = wanted[0], wanted[-1] + 1
+        block = dataset.values.rows(first, last) if z_scores is None else z_scores[first:last]
+        block = block if len(wanted) == last - first else block[wanted - first]
+        yield block.take(columns, 1) if isinstance(block, np.ndarray) else dense(block[:, columns])
+
+
+def _trend(means: np.ndarray) -> np.ndarray:
+    """Powers of each feature's rank in abundance.
+
+    Depth and normalisation bend a sample along these, in every study alike.
+    """
+    rank = np.empty(len(means), np.float32)
+    rank[means.argsort()] = np.linspace(-1, 1, len(means))
+    return np.stack([np.ones_like(rank), rank, rank * rank, rank * rank * rank])
+
+
+def _panel(
+    samples: np.ndarray, values: np.ndarray, hashes: np.ndarray, trend: np.ndarray
+) -> Panel | None:
+    values -= values[0].copy()
+    values -= values.mean(axis=0)
+    spread = np.sqrt(np.einsum("ij,ij->j", values, values))
+    varies = spread > 0
+    if np.count_nonzero(varies) <= len(trend):
+        return None
+    values /= np.where(varies, spread, 1)
+    trend = trend * varies
+    values -= np.linalg.solve(trend @ trend.T, trend @ values.T).T @ trend
+    variances, directions = np.linalg.eigh((values @ values.T).astype(np.float64))
+    # Centring, batch correction and duplicated samples each leave a direction empty.
+    filled = variances > 1e-3 * len(hashes) / len(samples)
+    if not filled.any():
+        return None
+    variances, directions = variances[filled], directions[:, filled]
+    noise = np.quantile(variances, 0.25)
+    variances = variances.clip(noise)
+    weighted = directions * variances**-_WHITENING
+    energy = weighted**2 * variances
+    share = energy @ (1 - noise / variances) / energy.sum(axis=1).clip(1e-300)
+    positive = values.T @ (directions @ weighted.T).astype(np.float32) > 0
+    signs = np.packbits(positive, axis=1, bitorder="little")
+    # A feature that is mostly absent has the same sign in most samples of every study.
+    excess = np.abs(2 * np.bitwise_count(signs).sum(axis=1, dtype=np.int32) - len(samples))
+    kept = varies & (excess <= max(len(samples) / 2, 8))
+    return Panel(samples, share.astype(np.float32), hashes[kept], signs[kept])

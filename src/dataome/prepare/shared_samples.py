@@ -1,49 +1,135 @@
-"""Finding the samples that two datasets have in common."""
+"""Finding the samples that datasets have in common, by accession and by profile."""
 
-import re
-from collections.abc import Sequence
-from itertools import combinations, product
+from collections import defaultdict
+from collections.abc import Iterable, Iterator, Mapping
+from dataclasses import dataclass
+from itertools import combinations, combinations_with_replacement, pairwise, product
+from typing import TypeAlias
 
+import numpy as np
 import pandas as pd
 
+from dataome.errors import DataomeError
 from dataome.io import store
 from dataome.io.atomic import PathLike
+from dataome.io.dataset import Dataset
 from dataome.io.signature_format import SIGNATURE
 from dataome.io.tables import write_table
-from dataome.prepare.fingerprints import Fingerprints
+from dataome.parallel import map_threads, progress
+from dataome.prepare.fingerprints import PANEL_SAMPLES, Fingerprints, Panel, fingerprint
+from dataome.prepare.sample_matching import match_samples
+from dataome.prepare.sign_screen import Stack, screen
 
-COLUMNS = ["a", "b", "sample_a", "sample_b", "evidence", "correlation"]
+Sources: TypeAlias = Iterable[PathLike | Dataset] | Mapping[str, Fingerprints]
+_Match: TypeAlias = tuple[str, str, str, str]
+_Holders: TypeAlias = dict[str, list[tuple[str, str]]]
+
+_TILE_PANELS = 96
+"""The leading features of two tiles fit in a core's cache."""
+
+
+@dataclass(frozen=True)
+class _Tile:
+    ids: np.ndarray
+    panels: list[Panel]
+    stack: Stack
 
 
 def find_shared_samples(
-    signatures: Sequence[PathLike],
-    *,
-    against: Sequence[PathLike] | None = None,
-    threads: int | None = None,
+    sources: Sources, *, against: Sources | None = None, threads: int | None = None
 ) -> pd.DataFrame:
-    """One row for each pair of samples that are the same measurement, with ``a`` < ``b``."""
+    """One row for each pair of samples that are one measurement, with ``a`` before ``b``.
 
-    def load(path: PathLike) -> tuple[str, set[str]]:
-        with store.open_stored(path, SIGNATURE) as (file, stamp):
-            names = Fingerprints.read(file["uns/fingerprints"]).samples
-        return stamp.id, {name for name in names if re.fullmatch(r"(GSM|[SED]RR)\d+", name)}
+    Sources are signature files or datasets, or else fingerprints by id. They are compared with
+    each other, or with those in ``against``. What is found for a pair depends on that pair alone.
+    """
+    tiles, holders = _load(sources)
+    if against is None:
+        tile_pairs = list(combinations_with_replacement(tiles, 2))
+        named = (pair for group in holders.values() for pair in combinations(group, 2))
+    else:
+        other_tiles, others = _load(against)
+        tile_pairs = list(product(tiles, other_tiles))
+        named = (p for key, group in holders.items() for p in product(group, others.get(key, ())))
+    by_accession = {(a, b, x, y) for (a, x), (b, y) in map(sorted, named) if a != b}
+    by_profile: dict[_Match, float] = {}
+    for found in map_threads(_search, tile_pairs, threads=threads, label="Shared samples"):
+        by_profile |= found
 
-    loaded = list(map(load, signatures))
-    pairs = combinations(loaded, 2) if against is None else product(loaded, map(load, against))
-    rows = [
-        (min(a, b), max(a, b), name, name, "accession", float("nan"))
-        for (a, first), (b, second) in pairs
-        for name in first & second
-    ]
-    return pd.DataFrame(sorted(rows), columns=COLUMNS)
+    def evidence(match: _Match) -> str:
+        if match not in by_accession:
+            return "profile"
+        return "accession and profile" if match in by_profile else "accession"
+
+    matches = sorted(by_accession.union(by_profile))
+    table = pd.DataFrame(matches, columns=["a", "b", "sample_a", "sample_b"], dtype=object)
+    table["evidence"] = pd.Series(map(evidence, matches), dtype=object)
+    table["correlation"] = np.array([by_profile.get(match, np.nan) for match in matches], float)
+    return table
 
 
 def write_shared_samples(
-    signatures: Sequence[PathLike],
+    signatures: Iterable[PathLike],
     output: PathLike,
     *,
-    against: Sequence[PathLike] | None = None,
+    against: Iterable[PathLike] | None = None,
     threads: int | None = None,
 ) -> None:
     """The step ``shared-samples``."""
     write_table(find_shared_samples(signatures, against=against, threads=threads), output)
+
+
+def _fingerprints(sources: Sources) -> Iterator[tuple[str, Fingerprints]]:
+    if isinstance(sources, Mapping):
+        yield from sources.items()
+        return
+    for source in progress(sources, "Reading fingerprints"):
+        if isinstance(source, Dataset):
+            yield source.id, fingerprint(source)
+        else:
+            with store.open_stored(source, SIGNATURE) as (file, stamp):
+                yield stamp.id, Fingerprints.read(file["uns/fingerprints"])
+
+
+def _load(sources: Sources) -> tuple[list[_Tile], _Holders]:
+    tiles, seen = [], set()
+    holders = defaultdict(list)
+    waiting: list[tuple[str, Panel]] = []
+    for identifier, prints in _fingerprints(sources):
+        if identifier in seen:
+            raise DataomeError(f"{identifier}: two datasets have this id; give each its own.")
+        seen.add(identifier)
+        for accession, sample in prints.accessions.items():
+            holders[accession].append((identifier, sample))
+        waiting += [(identifier, panel) for panel in prints.panels]
+        while len(waiting) >= _TILE_PANELS:
+            tiles.append(_tile(waiting[:_TILE_PANELS]))
+            del waiting[:_TILE_PANELS]
+    return [*tiles, _tile(waiting)] if waiting else tiles, holders
+
+
+def _tile(members: list[tuple[str, Panel]]) -> _Tile:
+    """Move panels into one stack; the tile's panels are views of it, so no bit is held twice."""
+    ids, panels = zip(*members, strict=True)
+    bounds = np.cumsum([0, *(len(panel.features) for panel in panels)])
+    features = np.concatenate([panel.features for panel in panels])
+    signs = np.zeros((len(features), PANEL_SAMPLES // 8), np.uint8)
+    views = []
+    for panel, (start, stop) in zip(panels, pairwise(bounds), strict=True):
+        signs[start:stop, : panel.signs.shape[1]] = panel.signs
+        views.append(panel._replace(features=features[start:stop], signs=signs[start:stop]))
+    samples = np.array([len(panel.samples) for panel in panels])
+    return _Tile(np.array(ids), views, Stack(bounds, samples, features, signs.view("<u8")))
+
+
+def _search(tiles: tuple[_Tile, _Tile]) -> dict[_Match, float]:
+    first, second = tiles
+    compare = np.less if first is second else np.not_equal
+    wanted = compare(first.ids[:, None], second.ids)
+    found = {}
+    for p, q in np.argwhere(screen(first.stack, second.stack, wanted)):
+        sides = {str(first.ids[p]): first.panels[p], str(second.ids[q]): second.panels[q]}
+        a, b = sorted(sides)
+        for sample_a, sample_b, correlation in match_samples(sides[a], sides[b]):
+            found[a, b, sample_a, sample_b] = correlation
+    return found
