@@ -80,12 +80,12 @@ class Dataset:
         fresh = cls.from_values(stamp.id, data.X, features=data.var_names, obs=data.obs)
         return cls(stamp.id, fresh.values, fresh.obs, fresh.var, stamp.parameters, stamp.record)
 
-    def save(self, path: PathLike) -> None:
+    def save(self, path: PathLike, *, threads: int | None = None) -> None:
         """Write an h5ad file, a block of samples at a time."""
         with store.create(
             path, FORMAT, identifier=self.id, parameters=self.parameters, record=self.record
         ) as file:
-            self.values.write(file, "X")
+            self.values.write(file, "X", threads=threads)
             store.write_frame(file, "obs", self.obs)
             store.write_frame(file, "var", self.var)
 

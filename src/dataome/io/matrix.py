@@ -10,6 +10,7 @@ from scipy import sparse
 
 from dataome.io import store
 from dataome.io.atomic import PathLike
+from dataome.parallel import map_threads
 
 Block: TypeAlias = np.ndarray | sparse.csr_matrix
 
@@ -76,18 +77,24 @@ class Matrix:
         step = rows or max(BLOCK_VALUES * samples // max(self.stored_values, 1), 1)
         return [(start, min(start + step, samples)) for start in range(0, samples, step)]
 
+    def small_spans(self) -> list[tuple[int, int]]:
+        """Blocks small enough that every core can hold a few, and that their memory is reused."""
+        return self.spans(max(self.shape[0] * (BLOCK_VALUES // 8) // max(self.stored_values, 1), 8))
+
     def blocks(self, rows: int | None = None) -> Iterator[Block]:
         return (self.rows(*span) for span in self.spans(rows))
 
     def load(self) -> Block:
         return self.rows(0, self.shape[0])
 
-    def write(self, parent: h5py.Group, name: str) -> None:
-        """Store the matrix a block at a time."""
+    def write(self, parent: h5py.Group, name: str, *, threads: int | None = 1) -> None:
+        """Store the matrix a block at a time, while other threads fetch the next blocks."""
+        spans = self.small_spans()
+        blocks = map_threads(lambda span: self.rows(*span), spans, threads=threads, label="Writing")
         if not self.is_sparse:
             array = store.create_array(parent, name, self.shape, np.float32)
-            for start, stop in self.spans():
-                array[start:stop] = self.rows(start, stop)
+            for (start, stop), block in zip(spans, blocks, strict=True):
+                array[start:stop] = block
             return
         group = store.create_sparse(parent, name, self.shape)
         chunk = min(max(self.stored_values, 1), 1 << 18)
@@ -96,7 +103,7 @@ class Matrix:
             for key, dtype in (("data", np.float32), ("indices", np.int32))
         )
         pointers = [np.zeros(1, np.int64)]
-        for block in map(sparse.csr_matrix, self.blocks()):
+        for block in map(sparse.csr_matrix, blocks):
             end = len(data)
             for stored, values in ((data, block.data), (indices, block.indices)):
                 stored.resize((end + block.nnz,))

@@ -1,0 +1,191 @@
+"""Bulk samples, and whatever else is dense: size factors and log, M-values, missing values."""
+
+from dataclasses import dataclass, replace
+from typing import Any, Self
+
+import numpy as np
+
+from dataome.io.matrix import Block, dense
+from dataome.prepare.identifiers import Naming
+from dataome.prepare.normaliser import Summary, highest_mean_only
+
+_LEAST_MEASURED = 0.2
+"""A sample is dropped if it has values for a smaller part of what the usual sample has."""
+
+_SMALLEST_BETA = 0.001
+_REFERENCE_FEATURES = 2000
+_VALUES_JUDGED = 100_000
+
+
+@dataclass(frozen=True)
+class BulkNormaliser:
+    """``sources`` is the column that each name takes, and ``added`` those summed onto it.
+
+    Counts and linear values become log2((x − background) / size + offset), with negative
+    differences at zero. A value above ``background`` is detected, and ``lowest`` stands in for
+    the −∞ of a logged zero.
+    """
+
+    scale: str
+    sources: np.ndarray
+    added: tuple[np.ndarray, np.ndarray]
+    least_measured: float = 0
+    lowest: float = np.nan
+    unit: float = 1
+    background: float = -np.inf
+    offset: float = 1
+    reference: tuple[np.ndarray, np.ndarray] | None = None
+
+    @classmethod
+    def fit(cls, excerpt: Block, scale: str, naming: Naming) -> Self:
+        excerpt, targets = dense(excerpt), naming.targets
+        if scale not in ("counts", "beta") and "features_collapsed" in naming.record:
+            targets = highest_mean_only(targets, _means(excerpt))
+        columns = np.flatnonzero(targets >= 0)
+        first = np.unique(targets[columns], return_index=True)[1]
+        others = np.delete(columns, first)
+        fitted = cls(scale, columns[first], (targets[others], others))
+        values = fitted._collapse(excerpt)
+        finite = np.isfinite(values)
+        fitted = replace(fitted, least_measured=_LEAST_MEASURED * np.median(finite.sum(axis=1)))
+        if scale in ("log", "scaled"):
+            lowest = values.min(where=finite, initial=np.inf)
+            return replace(fitted, lowest=lowest, background=0 if lowest == 0 else -np.inf)
+        judged = values[:, :: values.size // _VALUES_JUDGED + 1]
+        judged = judged[np.isfinite(judged)]
+        if scale == "beta":
+            return replace(fitted, unit=100 if (judged > 1.5).any() else 1)
+        background, offset = (0.0, 1.0) if scale == "counts" else _noise_level(judged)
+        reference = _reference(values - np.float32(background))
+        return replace(fitted, background=background, offset=offset, reference=reference)
+
+    @property
+    def record(self) -> dict[str, Any]:
+        steps = "M-values" if self.scale == "beta" else "none"
+        if self.reference is not None:
+            steps = f"median-of-ratios size factors, log2(x + {self.offset:.4g})"
+        rule = {"counts": "sum", "beta": "mean"}.get(self.scale, "highest mean")
+        return {"normalisation": steps, "collapse_rule": rule}
+
+    def survey(self, block: Block) -> tuple[np.ndarray, Block, Summary]:
+        usable, values, sizes = self._usable(dense(block))
+        lowest = np.fmin.reduce(values, axis=0, initial=np.inf)
+        highest = np.fmax.reduce(values, axis=0, initial=-np.inf)
+        missing = np.isnan(values)
+        gaps = bool(missing.any())
+        measured = np.full(values.shape[1], len(values))
+        if gaps:
+            measured -= missing.sum(axis=0)
+        detected = (values > self.background).sum(axis=0)
+        values = self._transform(values, sizes)
+        known = np.where(missing, np.float32(0), values) if gaps else values
+        total = known.sum(axis=0, dtype=np.float64)
+        squares = np.einsum("ij,ij->j", known, known, dtype=np.float64)
+        return usable, values, Summary(measured, detected, total, squares, lowest, highest)
+
+    def finish(self, values: Block, features: np.ndarray, mean: np.ndarray) -> Block:
+        values = dense(values)
+        if len(features) < values.shape[1]:
+            values = values.take(features, axis=1)
+        np.copyto(values, mean.astype(np.float32), where=np.isnan(values))
+        return values
+
+    def apply(self, block: Block, features: np.ndarray, mean: np.ndarray) -> Block:
+        _, values, sizes = self._usable(dense(block))
+        return self.finish(self._transform(values, sizes), features, mean)
+
+    def _collapse(self, block: np.ndarray) -> np.ndarray:
+        """A new array with one column for each name."""
+        values = np.array(block, order="C")
+        if not np.array_equal(self.sources, np.arange(block.shape[1])):
+            values = values.take(self.sources, axis=1)
+        targets, columns = self.added
+        if len(targets):
+            names, places = np.unique(targets, return_inverse=True)
+            parts = block[:, np.concatenate([self.sources[names], columns])].T
+            places = np.concatenate([np.arange(len(names)), places])
+            order = np.argsort(places, kind="stable")
+            starts = np.searchsorted(places[order], np.arange(len(names)))
+            known = np.isfinite(parts[order])
+            sums = np.add.reduceat(np.where(known, parts[order], 0), starts)
+            number = np.add.reduceat(known, starts, dtype=np.float32)
+            divisor = number if self.scale == "beta" else 1
+            values[:, names] = np.divide(sums, divisor, out=sums * np.nan, where=number > 0).T
+        return values
+
+    def _usable(self, block: np.ndarray) -> tuple[np.ndarray, np.ndarray, np.ndarray | None]:
+        """Which samples can be used, their values with NaN for gaps, and their size factors."""
+        values = self._collapse(block)
+        finite = np.isfinite(values)
+        usable = np.ones(len(values), bool)
+        if not finite.all():
+            values[~finite] = np.where(values[~finite] < 0, self.lowest, np.nan)
+            usable = np.isfinite(values).sum(axis=1) > self.least_measured
+        sizes = None
+        if self.reference is not None:
+            features, levels = self.reference
+            sizes = _size_factors((values[:, features] - np.float32(self.background)) / levels)
+            usable &= sizes > 0
+            sizes = sizes[usable]
+        return usable, values if usable.all() else values[usable], sizes
+
+    def _transform(self, values: np.ndarray, sizes: np.ndarray | None) -> np.ndarray:
+        """Normalise in place."""
+        if sizes is not None:
+            values -= np.float32(self.background)
+            np.maximum(values, 0, out=values)
+            values /= sizes[:, None]
+            values += np.float32(self.offset)
+            np.log2(values, out=values)
+        elif self.scale == "beta":
+            values /= np.float32(self.unit)
+            np.clip(values, _SMALLEST_BETA, 1 - _SMALLEST_BETA, out=values)
+            values /= 1 - values
+            np.log2(values, out=values)
+        return values
+
+
+def _means(values: np.ndarray) -> np.ndarray:
+    """Each column's mean; −∞ if most of it is missing, so that a measured probe wins."""
+    known = np.isfinite(values)
+    number = known.sum(axis=0)
+    total = np.where(known, values, 0).sum(axis=0, dtype=np.float64)
+    return np.where(2 * number > len(values), total / np.maximum(number, 1), -np.inf)
+
+
+def _noise_level(values: np.ndarray) -> tuple[float, float]:
+    """The level that linear values were raised to, if any, and the offset under the log."""
+    positive = values[values > 0]
+    if not positive.size:
+        return 0.0, 1.0
+    floor = float(values.min())
+    if floor > 0 and np.mean(values == floor) > 0.02 and positive.max() > floor:
+        return floor, floor
+    return 0.0, float(np.quantile(positive, 0.1))
+
+
+def _reference(values: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+    """Some of the better-measured half of the features, and their levels in a typical sample."""
+    totals = np.where(values > 0, values, 0).clip(max=np.finfo(np.float32).max)
+    shares = totals.sum(axis=1, dtype=np.float64)
+    typical = np.median(shares[shares > 0]) if shares.any() else 1
+    weights = np.divide(typical, shares, out=np.zeros_like(shares), where=shares > 0)
+    # Roots keep one outlying sample from setting a feature's level.
+    roots = np.einsum("i,ij->j", np.sqrt(weights), np.sqrt(totals)) / max((shares > 0).sum(), 1)
+    levels = roots**2
+    features = np.flatnonzero(levels >= np.median(levels[levels > 0])) if levels.any() else [0]
+    features = np.asarray(features)[np.argsort(levels[features], kind="stable")]
+    features = features[:: len(features) // _REFERENCE_FEATURES + 1]
+    return features, np.maximum(levels[features], 1e-30).astype(np.float32)
+
+
+def _size_factors(ratios: np.ndarray) -> np.ndarray:
+    """Each row's median (Anders and Huber, doi:10.1186/gb-2010-11-10-r106), without its gaps.
+
+    A shallow sample whose median is zero gets its mean.
+    """
+    ratios = np.sort(np.maximum(ratios, 0), axis=1)
+    number, rows = np.isfinite(ratios).sum(axis=1), np.arange(len(ratios))
+    medians = (ratios[rows, (number - 1) // 2] + ratios[rows, number // 2]) / 2
+    means = np.nansum(ratios, axis=1) / np.maximum(number, 1)
+    return np.where(medians > 0, medians, means).astype(np.float32)

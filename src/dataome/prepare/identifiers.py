@@ -1,0 +1,252 @@
+"""From the ids in a file to one name for each gene."""
+
+import logging
+import re
+from collections.abc import Iterable
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+import pandas as pd
+import pyarrow as pa
+import pyarrow.compute as pc
+
+from dataome.errors import DataomeError
+from dataome.io.atomic import PathLike
+from dataome.io.features import examples
+from dataome.prepare.dates import DATE, gene_of_date
+from dataome.prepare.gene_tables import Lookup, read_gene_list, read_orthologs, read_symbols
+from dataome.prepare.settings import StandardizeSettings
+
+log = logging.getLogger(__name__)
+
+_KINDS = {
+    "Ensembl ids": r"ENS[A-Z]*\d{6,}(\.\d+)?(_PAR_Y)?",
+    "numbers": r"\d+",
+    "CpG sites": r"(cg|ch\.\w+\.)\d+.*",
+    "peaks": r"[\w.]+[:_-]\d{3,}[_-]\d{3,}",
+    "probes": r".*_[as]t|ILMN_\d+|A_\d+_P\d+|[A-Z]{2}_\d{6,}(\.\d+)?",
+}
+_ENSEMBL_SUFFIX = r"^(ENS[A-Z]*\d{6,})(\.\d+(_\d+)?)?(_PAR_Y)?$"
+_NOT_MEASUREMENTS = r"^(__[a-z_Q]+$|N_(unmapped|multimapping|noFeature|ambiguous)$|AFFX-|ERCC-\d)"
+_JOINED_IDS = [
+    r"^ENS[A-Z]*\d{6,}(?:\.\d+)?[|_:]([A-Za-z].*)$",
+    r"^([^|]+)[|_:]ENS[A-Z]*\d{6,}(?:\.\d+)?$",
+    r"^([^|]+)\|\d+$",
+]
+_SEVERAL_GENES = r"//|[;,|]"
+_NO_GENE = r"^(|\?|-+.*)$"
+_SEQUENCE_ACCESSION = r"^([A-Z]\d{5}|[A-Z]{2}_?\d{6,})$"
+_FEWEST_MAPPED = 0.02
+_JUDGED_IDS = 300
+
+
+@dataclass(frozen=True)
+class Naming:
+    """What becomes of each column of a matrix.
+
+    ``targets`` is its position in ``names``, or -1 if it is dropped. ``counted`` marks the columns
+    that measure a gene, named or not, which make up a cell's size.
+    """
+
+    names: pa.Array
+    targets: np.ndarray
+    counted: np.ndarray
+    mitochondrial: np.ndarray
+    record: dict[str, Any]
+
+
+def kind_of(features: pd.Index) -> str:
+    """What most of the ids are: ``symbols``, or else a key of ``_KINDS``."""
+    judged = _text(features[:: len(features) // _JUDGED_IDS + 1])
+    found = (k for k, pattern in _KINDS.items() if _match(judged, f"^({pattern})$").mean() > 0.5)
+    return next(found, "symbols")
+
+
+def to_symbols(features: Iterable[str], annotation: pd.Series) -> np.ndarray:
+    """Each feature's gene symbol; ``""`` if the annotation gives it none, or several."""
+    symbols = _annotate(_plain_ids(_text(features)), Lookup.of(annotation))
+    return _drop(symbols, _match(symbols, _SEVERAL_GENES)).fill_null("").to_numpy(False)
+
+
+def name_features(var: pd.DataFrame, settings: StandardizeSettings, label: str) -> Naming:
+    """Map ids to symbols and on to human genes, and leave out what is no gene or not wanted."""
+    kind = kind_of(var.index)
+    record: dict[str, Any] = {"features_read": len(var), "ids_read": kind}
+    ids = _plain_ids(_text(var.index))
+    counted = ~_match(ids, _NOT_MEASUREMENTS)
+    if "feature_type" in var and (is_gene := var["feature_type"] == "Gene Expression").any():
+        counted &= is_gene.to_numpy(bool, na_value=False)
+    ids = _drop(ids, ~counted)
+
+    symbols = _annotated(ids, var, kind, settings, label)
+    record["ids"] = kind if symbols is None else "symbols"
+    if symbols is not None or kind == "symbols":
+        mapped, symbols = symbols is not None, ids if symbols is None else symbols
+        symbols = _single_genes(symbols, _SEVERAL_GENES if mapped else "///", record, label)
+        if mapped:
+            record["features_mapped"] = _count(symbols)
+            log.info("%s: %s to gene symbols.", label, _share(symbols, ids, "ids mapped"))
+    else:
+        symbols = ids
+
+    names = _human(symbols, settings.orthologs, record, label) if settings.orthologs else symbols
+    if settings.exclude is not None:
+        names = _without_excluded(names, [ids, symbols, names], settings.exclude, record, label)
+    encoded = _drop(names, pc.equal(names, "")).dictionary_encode()
+    targets = encoded.indices.fill_null(-1).to_numpy()
+    if repeated := int(np.count_nonzero(targets >= 0)) - len(encoded.dictionary):
+        record["features_collapsed"] = repeated
+    mitochondrial = _true(pc.starts_with(pc.ascii_upper(symbols), "MT-"))
+    return Naming(encoded.dictionary, targets, counted, mitochondrial, record)
+
+
+def _annotated(
+    ids: pa.Array, var: pd.DataFrame, kind: str, settings: StandardizeSettings, label: str
+) -> pa.Array | None:
+    """Symbols from the annotation or else from the file itself; None where the ids are to stay."""
+    if settings.annotation is not None:
+        annotation = read_symbols(settings.annotation, settings.platform)
+        symbols = _annotate(ids, annotation)
+        # One annotation may be given for a whole collection, of which some already have symbols.
+        if _count(symbols) >= max(_count(annotation.among_values(ids)), _FEWEST_MAPPED * len(ids)):
+            return symbols
+        if _count(annotation.among_values(ids)) < _FEWEST_MAPPED * len(ids):
+            raise DataomeError(
+                f"{label}: its ids ({examples(var.index)}) are not those of {settings.annotation} "
+                f"({examples(annotation.keys)}); give the annotation of this platform."
+            )
+    if "symbol" in var and not settings.keep_ids and kind not in ("CpG sites", "peaks"):
+        symbols = _drop(_plain_ids(_text(var["symbol"])), ids.is_null())
+        # Where GEO knows no gene, it gives a sequence's accession or the probe again.
+        symbols = _drop(symbols, _match(symbols, f"{_SEQUENCE_ACCESSION}|^$"))
+        same = pc.equal(symbols, ids)
+        if kind == "symbols" and _true(same).mean() > 0.5:
+            return pc.coalesce(symbols, ids) if not _true(same).all() else None
+        if _count(symbols := _drop(symbols, same)) >= _FEWEST_MAPPED * len(ids):
+            return symbols
+    return None
+
+
+def _annotate(ids: pa.Array, annotation: Lookup) -> pa.Array:
+    symbols = annotation.get(ids)
+    if symbols.null_count:
+        symbols = pc.coalesce(symbols, annotation.with_keys(_plain_ids).get(ids))
+    if symbols.null_count:
+        # R puts an X before an id that starts with a digit.
+        symbols = pc.coalesce(symbols, annotation.get(_replace(ids, r"^X(\d)", r"\1")))
+    return symbols
+
+
+def _plain_ids(ids: pa.Array) -> pa.Array:
+    """Without Ensembl's versions, and with only the symbol of ``TP53|7157`` and the like."""
+    judged = ids.take(np.arange(0, len(ids), len(ids) // _JUDGED_IDS + 1))
+    if _true(pc.starts_with(ids, "ENS")).any():
+        ids = _replace(ids, _ENSEMBL_SUFFIX, r"\1")
+    for pattern in _JOINED_IDS:
+        if 2 * _match(judged, pattern).sum() > len(judged):
+            return _replace(ids, pattern, r"\1")
+    return ids
+
+
+def _single_genes(symbols: pa.Array, several: str, record: dict[str, Any], label: str) -> pa.Array:
+    """Drop what names no gene or several, and repair what a spreadsheet made a date of."""
+    odd = _match(symbols, f"{several}|{_NO_GENE}|{DATE}")
+    if not odd.any():
+        return symbols
+    # Symbols of mice and rats have a capital first, and those of humans throughout.
+    capitals = _true(pc.ascii_is_upper(symbols)).sum() > _count(symbols) / 2
+    repaired: list[str | None] = []
+    unclear, shared = [], 0
+    for text in symbols.filter(odd).to_pylist():
+        if re.search(DATE, text):
+            if (gene := gene_of_date(text)) is None:
+                unclear.append(text)
+            repaired.append(gene if capitals or gene is None else gene.capitalize())
+            record["dates_repaired"] = record.get("dates_repaired", 0) + (gene is not None)
+        else:
+            genes = {part.strip() for part in re.split(r"/{2,}|[;,|]", text)} - {""}
+            shared += len(genes) > 1
+            repaired.append(
+                min(genes) if len(genes) == 1 and not re.match(_NO_GENE, text) else None
+            )
+    if shared:
+        record["features_of_several_genes"] = shared
+    if "dates_repaired" in record:
+        record["dates_unclear"] = len(unclear)
+        log.warning(
+            "%s: a spreadsheet turned gene symbols into dates; repaired %d%s.",
+            label,
+            record["dates_repaired"],
+            f" and dropped {examples(unclear, 8)}, whose gene is unclear" if unclear else "",
+        )
+    return pc.replace_with_mask(symbols, pa.array(odd), pa.array(repaired, pa.string()))
+
+
+def _human(symbols: pa.Array, path: PathLike, record: dict[str, Any], label: str) -> pa.Array:
+    tables = read_orthologs(path)
+    best = max((table.get(symbols) for table in tables), key=_count)
+    human = _count(tables[0].among_values(symbols))
+    if human > _count(best) and human >= _FEWEST_MAPPED * _count(symbols):
+        return symbols
+    if _count(best) < _count(symbols) / 4:
+        lower = pc.utf8_lower(symbols)
+        best = max(best, *(t.with_keys(pc.utf8_lower).get(lower) for t in tables), key=_count)
+    if _count(best) < max(_FEWEST_MAPPED * _count(symbols), 1):
+        raise DataomeError(
+            f"{label}: its genes ({examples(symbols.drop_null())}) are not those of "
+            f"{path} ({examples(tables[0].keys)}); give this species' orthologues, "
+            "and an annotation if the ids are not symbols."
+        )
+    record["ids"], record["orthologs_mapped"] = "symbols", _count(best)
+    log.info("%s: %s to human orthologues.", label, _share(best, symbols, "genes mapped"))
+    return best
+
+
+def _without_excluded(
+    names: pa.Array,
+    spellings: list[pa.Array],
+    path: PathLike,
+    record: dict[str, Any],
+    label: str,
+) -> pa.Array:
+    listed = _plain_ids(read_gene_list(path))
+    wanted = pc.utf8_upper(listed)
+    excluded = np.any([_true(pc.is_in(pc.utf8_upper(s), wanted)) for s in spellings], axis=0)
+    remaining = _drop(names, excluded)
+    record["features_excluded"] = _count(names) - _count(remaining)
+    if not excluded.any():
+        log.warning(
+            "%s: none of its genes (%s) is in %s (%s), so none was excluded.",
+            *(label, examples(names.drop_null()), path, examples(listed)),
+        )
+    return remaining
+
+
+def _text(names: Iterable[str]) -> pa.Array:
+    cells = np.asarray(names if isinstance(names, pd.Index | pd.Series) else list(names), object)
+    return pc.utf8_trim_whitespace(pa.array(cells, pa.string(), from_pandas=True))
+
+
+def _true(mask: pa.Array) -> np.ndarray:
+    return mask.fill_null(False).to_numpy(zero_copy_only=False)
+
+
+def _match(names: pa.Array, pattern: str) -> np.ndarray:
+    return _true(pc.match_substring_regex(names, pattern))
+
+
+def _replace(names: pa.Array, pattern: str, replacement: str) -> pa.Array:
+    return pc.replace_substring_regex(names, pattern, replacement)
+
+
+def _drop(names: pa.Array, mask: np.ndarray | pa.Array) -> pa.Array:
+    return pc.if_else(pc.fill_null(pa.array(mask), False), None, names)
+
+
+def _count(names: pa.Array) -> int:
+    return len(names) - names.null_count
+
+
+def _share(part: pa.Array, whole: pa.Array, what: str) -> str:
+    return f"{_count(part):,} of {_count(whole):,} {what} ({_count(part) / _count(whole):.0%})"

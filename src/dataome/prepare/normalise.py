@@ -1,0 +1,160 @@
+"""One pass over a matrix that decides which samples and features stay, and their moments."""
+
+import logging
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+
+from dataome.errors import DataomeError
+from dataome.io.matrix import Block, Matrix
+from dataome.parallel import map_threads
+from dataome.prepare import blocks
+from dataome.prepare.bulk import BulkNormaliser
+from dataome.prepare.identifiers import Naming
+from dataome.prepare.normaliser import Normaliser, Summary
+from dataome.prepare.settings import StandardizeSettings
+from dataome.prepare.sources import Chosen
+from dataome.prepare.variable_genes import normalised_dispersion
+
+log = logging.getLogger(__name__)
+
+FEWEST_SAMPLES = 3
+_FEWEST_FEATURES = 2
+_BULK_DETECTED, _CELLS_DETECTED, _FEWEST_CELLS_DETECTED = 0.2, 0.01, 3
+_ROUNDING = 2e-6
+"""A spread below this part of the mean is float32's rounding, not variation."""
+
+
+@dataclass(frozen=True)
+class Normalised:
+    """``samples`` are rows of the matrix that was given, and ``features`` places in its names."""
+
+    values: Matrix
+    samples: np.ndarray
+    features: np.ndarray
+    mean: np.ndarray
+    std: np.ndarray
+    record: dict[str, Any]
+
+
+def normalise(
+    matrix: Matrix,
+    chosen: Chosen,
+    naming: Naming,
+    settings: StandardizeSettings,
+    *,
+    label: str,
+    threads: int | None,
+) -> Normalised:
+    """A small result is held in memory; a large one is computed again whenever it is read."""
+    as_cells = chosen.single_cell and (matrix.is_sparse or not chosen.centred)
+    normaliser: Normaliser
+    if as_cells:
+        from dataome.prepare.cells import CellNormaliser
+
+        normaliser = CellNormaliser.fit(blocks.excerpt(matrix), chosen.scale, naming, settings)
+    else:
+        matrix = blocks.as_dense(matrix)
+        normaliser = BulkNormaliser.fit(blocks.excerpt(matrix), chosen.scale, naming)
+    samples, held, summary = _survey(matrix, normaliser, threads)
+    _check_samples(len(samples), matrix.shape[0], as_cells, normaliser, label)
+
+    mean = summary.total / np.maximum(summary.measured, 1)
+    std = np.sqrt((summary.squares - summary.total * mean).clip(0) / (len(samples) - 1))
+    features, record = _choose_features(summary, mean, std, len(samples), as_cells, settings, label)
+
+    def computed(features: np.ndarray) -> Matrix:
+        means = mean[features]
+        if held:
+            parts = [normaliser.finish(block, features, means) for block in held]
+            return Matrix.in_memory(blocks.stack(parts))
+
+        def rows(start: int, stop: int) -> Block:
+            block = matrix.rows(int(samples[start]), int(samples[stop - 1]) + 1)
+            return normaliser.apply(block, features, means)
+
+        shape = len(samples), len(features)
+        stored = int(summary.detected[features].sum()) if as_cells else shape[0] * shape[1]
+        return Matrix(shape, as_cells, stored, rows)
+
+    if settings.highly_variable and settings.highly_variable < len(features):
+        unlogged_cells = as_cells and chosen.scale in ("counts", "linear")
+        spread = normalised_dispersion(computed(features)) if unlogged_cells else std[features]
+        features = features[np.sort(np.argsort(-spread, kind="stable")[: settings.highly_variable])]
+    if imputed := int((len(samples) - summary.measured[features]).sum()):
+        record["values_imputed"] = imputed
+    record = normaliser.record | record
+    return Normalised(computed(features), samples, features, mean[features], std[features], record)
+
+
+def _survey(
+    matrix: Matrix, normaliser: Normaliser, threads: int | None
+) -> tuple[np.ndarray, list[Block], Summary]:
+    is_small = matrix.stored_values <= blocks.IN_MEMORY_VALUES
+    surveys = map_threads(
+        lambda span: normaliser.survey(matrix.rows(*span)),
+        matrix.small_spans(),
+        threads=threads,
+        label="Normalising",
+    )
+    first, values, summary = next(surveys)
+    usable, held = [first], [values] if is_small else []
+    for kept, values, part in surveys:
+        usable.append(kept)
+        summary += part
+        if is_small:
+            held.append(values)
+    return np.flatnonzero(np.concatenate(usable)), held, summary
+
+
+def _check_samples(kept: int, given: int, cells: bool, normaliser: Normaliser, label: str) -> None:
+    if cells:
+        cause = (
+            f"have under {normaliser.record['min_genes']} genes or too many mitochondrial counts"
+        )
+        remedy = "change --min-genes or --max-mitochondrial"
+    else:
+        cause, remedy = "are all zero or nearly all missing", "give a matrix of measurements"
+    what = f"{given - kept:,} of its {given:,} {'cells' if cells else 'samples'} {cause}"
+    if kept < FEWEST_SAMPLES:
+        raise DataomeError(f"{label}: {what}, and at least {FEWEST_SAMPLES} must remain; {remedy}.")
+    if kept < (0.8 * given if cells else given):
+        log.warning("%s: %s, and were dropped.", label, what)
+
+
+def _choose_features(
+    summary: Summary,
+    mean: np.ndarray,
+    std: np.ndarray,
+    samples: int,
+    cells: bool,
+    settings: StandardizeSettings,
+    label: str,
+) -> tuple[np.ndarray, dict[str, Any]]:
+    if settings.min_detected is not None:
+        needed = settings.min_detected * summary.measured
+    elif cells:
+        needed = np.maximum(_CELLS_DETECTED * summary.measured, _FEWEST_CELLS_DETECTED)
+    else:
+        needed = _BULK_DETECTED * summary.measured
+    kept, record = np.ones(len(mean), bool), {}
+    for cause, fails in {
+        "missing": samples - summary.measured > settings.max_missing * samples + 1e-9,
+        "constant": (std <= _ROUNDING * np.abs(mean)) | (summary.lowest == summary.highest),
+        "rare": summary.detected < needed - 1e-9,
+    }.items():
+        if count := int((kept & fails).sum()):
+            record[f"features_{cause}"] = count
+        kept &= ~fails
+    if kept.sum() < _FEWEST_FEATURES:
+        cause, remedy = {
+            "features_missing": ("are too often missing", "raise --max-missing"),
+            "features_constant": ("are constant", "give samples that differ"),
+            "features_rare": ("are rarely above zero", "lower --min-detected"),
+        }[max(record, key=record.__getitem__, default="features_constant")]
+        raise DataomeError(
+            f"{label}: {max(record.values(), default=0):,} of its {len(kept):,} features {cause}, "
+            f"and at least {_FEWEST_FEATURES} must remain; {remedy}."
+        )
+    return np.flatnonzero(kept), record

@@ -1,0 +1,192 @@
+"""Sample tables, SDRF and CLS files, lined up with the samples of a matrix."""
+
+import logging
+import re
+from collections import Counter
+from collections.abc import Callable, Sequence
+
+import numpy as np
+import pandas as pd
+
+from dataome.errors import DataomeError
+from dataome.io.atomic import PathLike
+from dataome.io.delimited import plain_name, read_user_table
+from dataome.io.features import examples
+from dataome.io.opening import first_bytes, read_text
+
+log = logging.getLogger(__name__)
+
+_NAME_COLUMNS = ("sample", "sample id", "sample name", "source name", "geo accession", "barcode")
+_MISSING = ("", "NA", "N/A", "n/a", "#N/A", "NaN", "nan", "<NA>", "NULL", "null")
+_CLS = re.compile(rb"(\xef\xbb\xbf)?\s*(\d+[ \t]+\d+[ \t]+1\s*[\r\n]#|#numeric\s)")
+_SDRF_FIELD = re.compile(r"(?i)(characteristics|factor ?value|comment) *\[(.+?)\].*")
+_SDRF_ACCESSIONS = ("enarun", "enaexperiment", "geoaccession")
+_FILE_ENDINGS = re.compile(
+    r"(?i)([._]?Aligned.*|[._]sorted|\.(bam|sam|cram|cel|idat|gpr|txt|tsv|sf|f(ast)?q|gz|counts?))+$"
+)
+_ASSAY_ACCESSION = re.compile(r"(?i)(?<![a-z])(GSM|[SED]R[RX])\d+")
+_JUDGED_NAMES = 2000
+
+
+def _as_r_writes(name: str) -> str:
+    """R's ``make.names`` puts dots for punctuation, and an X before what is no letter."""
+    return re.sub(r"^X(?=[\d._])", "", re.sub(r"[^\w.]", ".", name))
+
+
+def _as_typed(name: str) -> str:
+    """Without case, the kind of punctuation, a file's folder and ending, or leading zeros."""
+    if _FILE_ENDINGS.search(name):
+        name = _FILE_ENDINGS.sub("", re.split(r"[/\\]", name)[-1])
+    name = re.sub(r"^(\d+)\.0$", r"\1", re.sub(r"^X(?=[\d._])", "", name))
+    return " ".join(part.lstrip("0") or "0" for part in re.findall(r"\d+|[^\W\d_]+", name.lower()))
+
+
+def _accession(name: str) -> str:
+    found = _ASSAY_ACCESSION.search(name)
+    return found[0].upper() if found else ""
+
+
+_SPELLINGS: tuple[Callable[[str], str], ...] = (str.strip, _as_r_writes, _as_typed, _accession)
+
+
+def match_names(names: Sequence[str], listed: Sequence[str]) -> np.ndarray:
+    """Each name's position among the distinct ``listed`` ones, or -1.
+
+    Looser spellings are tried in turn on what is left, and count only where they are unambiguous.
+    """
+    found = np.full(len(names), -1)
+    for spell in _SPELLINGS:
+        open_names = np.flatnonzero(found < 0).tolist()
+        if not open_names:
+            break
+        free = np.setdiff1d(np.arange(len(listed)), found)
+        ours, theirs = [spell(names[i]) for i in open_names], [spell(listed[j]) for j in free]
+        our_counts, their_counts = Counter(ours), Counter(theirs)
+        places = {key: j for key, j in zip(theirs, free, strict=True) if their_counts[key] == 1}
+        places.pop("", None)
+        found[open_names] = [places.get(key, -1) if our_counts[key] == 1 else -1 for key in ours]
+    return found
+
+
+def add_sample_table(obs: pd.DataFrame, table: PathLike | pd.DataFrame, label: str) -> pd.DataFrame:
+    """``obs`` with the table's columns, which take the place of those with the same names."""
+    if isinstance(table, pd.DataFrame):
+        text = table.reset_index().astype("string").fillna("").astype(object).rename(columns=str)
+        added = _line_up(obs, text, "the sample table", label).drop(
+            columns="index", errors="ignore"
+        )
+    elif _CLS.match(first_bytes(table)):
+        added = _read_cls(table, len(obs), label)
+    else:
+        added = _line_up(obs, _read_upright(table, obs.index), str(table), label)
+    added = added.mask(added.isin(_MISSING)).set_axis(obs.index)
+    return pd.concat([obs.drop(columns=added.columns, errors="ignore"), added], axis="columns")
+
+
+def _read_upright(path: PathLike, names: pd.Index) -> pd.DataFrame:
+    """The table with a sample in each row, also if it has one in each column or no header."""
+    table = read_user_table(path, expect=_NAME_COLUMNS)
+    spelled = {_as_typed(name) for name in names[:_JUDGED_NAMES]}
+    in_header = [name for name in table.columns if _as_typed(name) in spelled]
+    if len(in_header) > max(min(len(names), len(table.columns)) / 2, 1):
+        return table.set_index(table.columns[0]).T.rename_axis("sample").reset_index()
+    if any(spelled & set(map(_as_typed, table[name].head(_JUDGED_NAMES))) for name in in_header):
+        return read_user_table(path, header=False).rename(columns=lambda j: f"column {j + 1}")
+    return table
+
+
+def _line_up(obs: pd.DataFrame, table: pd.DataFrame, source: str, label: str) -> pd.DataFrame:
+    names, key = _best_key(obs, table)
+    table = table[table[key] != ""]
+    listed = list(dict.fromkeys(table[key]))
+    found = match_names(names, listed)
+    unmatched = [name for name, place in zip(obs.index, found, strict=True) if place < 0]
+    unused = [listed[j] for j in np.setdiff1d(np.arange(len(listed)), found)]
+    if len(names) - len(unmatched) < max(min(len(names), len(listed)) / 2, 1):
+        raise DataomeError(
+            f"{source}: has no row for {len(unmatched)} of the {len(names)} samples of {label} "
+            f"({examples(unmatched, 5)}); it lists {examples(unused, 5) or 'none'}. "
+            "Use the same names in both."
+        )
+    if unmatched:
+        log.warning(
+            "%s: has no row for %d of the %d samples of %s (%s)%s.",
+            *(source, len(unmatched), len(names), label, examples(unmatched, 10)),
+            f"; its rows without a sample are {examples(unused, 10)}" if unused else "",
+        )
+    wanted = [listed[place] if place >= 0 else "" for place in found]
+    table = table[table[key].isin(wanted)]
+    is_sdrf = any(plain_name(name) == "sourcename" for name in table) and any(
+        _SDRF_FIELD.fullmatch(name) for name in table
+    )
+    rows = _sdrf_samples(table, key) if is_sdrf else _distinct_rows(table, key, source)
+    return rows.reindex(wanted)
+
+
+def _best_key(obs: pd.DataFrame, table: pd.DataFrame) -> tuple[list[str], str]:
+    """The column that names the most samples, by their names or else by the likes of a title."""
+    best, most = (list(obs.index), table.columns[0]), 0
+    others = (column for _, column in obs.items() if column.dtype.kind == "O" and column.is_unique)
+    for own in (obs.index, *others):
+        names = list(map(str, own))
+        # The first column wins ties, so one that is named exactly needs no further search.
+        for key in sorted(table.columns, key=lambda name: -table[name].isin(names).sum()):
+            listed = list(dict.fromkeys(table[key]))
+            if len(listed) > most and (count := (match_names(names, listed) >= 0).sum()) > most:
+                best, most = (names, key), count
+            if most == min(len(names), len(table)):
+                return best
+        if most >= len(names) / 2:
+            break
+    return best
+
+
+def _distinct_rows(table: pd.DataFrame, key: str, source: str) -> pd.DataFrame:
+    table = table.drop_duplicates()
+    if len(repeated := table[key][table[key].duplicated()].unique()):
+        raise DataomeError(
+            f"{source}: describes {examples(repeated, 5)} in more than one way; "
+            "keep one row for each sample."
+        )
+    return table.set_index(key)
+
+
+def _sdrf_samples(table: pd.DataFrame, key: str) -> pd.DataFrame:
+    """An SDRF has a row for each file or dye. Of its columns, those about the sample are kept."""
+    fields = {}
+    for name in table.columns:
+        field = _SDRF_FIELD.fullmatch(name)
+        if field and (field[1].lower() != "comment" or plain_name(field[2]) in _SDRF_ACCESSIONS):
+            fields[plain_name(field[2])] = table[name].rename(field[2].strip())
+    if not fields:
+        return pd.DataFrame(index=table[key].unique())
+    described = pd.concat(fields.values(), axis="columns").groupby(table[key].to_numpy())
+    return described.agg(lambda cells: "; ".join(dict.fromkeys(filter(None, cells))))
+
+
+def _read_cls(path: PathLike, samples: int, label: str) -> pd.DataFrame:
+    """GenePattern's class file, which lists the samples in the matrix's order."""
+    lines = [line.strip() for line in read_text(path).splitlines() if line.strip()]
+    if lines[0] == "#numeric":
+        named = zip(lines[1::2], lines[2::2], strict=False)
+        columns = {name.lstrip("# "): values.split() for name, values in named}
+    else:
+        classes, codes = lines[1].lstrip("#").split(), " ".join(lines[2:]).split()
+        meaning = {str(number): name for number, name in enumerate(classes)}
+        if set(codes) <= set(classes):
+            meaning = {name: name for name in classes}
+        elif not set(codes) <= set(meaning):
+            meaning = dict(zip(dict.fromkeys(codes), classes, strict=False))
+        if not set(codes) <= set(meaning):
+            raise DataomeError(
+                f"{path}: names {len(classes)} classes and uses {len(set(codes))}; "
+                "name each class on its second line."
+            )
+        columns = {"class": [meaning[code] for code in codes]}
+    for values in columns.values() or [[]]:
+        if len(values) != samples:
+            raise DataomeError(
+                f"{path}: has {len(values)} labels and {label} has {samples} samples; "
+                "give the CLS file of this matrix."
+            )
+    return pd.DataFrame(columns, dtype=object)

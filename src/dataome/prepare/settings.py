@@ -1,0 +1,76 @@
+"""The choices of ``standardize``."""
+
+import re
+from collections.abc import Mapping
+from dataclasses import dataclass, replace
+from pathlib import Path
+from typing import Any, Self
+
+from dataome.errors import DataomeError
+
+SCALES = ("counts", "linear", "log", "scaled", "beta")
+SAMPLE_KINDS = ("bulk", "cell")
+ORIENTATIONS = ("columns", "rows")
+
+FILE_FIELDS = ("samples", "annotation", "orthologs", "exclude", "gtf")
+_TEXT_FIELDS = ("scale", "sample_kind", "samples_in", "platform", "layer", "split_by")
+
+
+@dataclass(frozen=True, kw_only=True)
+class StandardizeSettings:
+    """How to standardise a dataset. What is left at ``None`` is judged from the data.
+
+    Each field is the option of ``dataome standardize`` with the same name; ``filters`` is
+    ``--filter``.
+    """
+
+    scale: str | None = None
+    sample_kind: str | None = None
+    samples_in: str | None = None
+    platform: str | None = None
+    layer: str | None = None
+    samples: Path | None = None
+    filters: tuple[str, ...] = ()
+    split_by: str | None = None
+    factors: tuple[str, ...] = ()
+    annotation: Path | None = None
+    orthologs: Path | None = None
+    exclude: Path | None = None
+    gtf: Path | None = None
+    keep_ids: bool = False
+    max_missing: float = 0.3
+    min_detected: float | None = None
+    min_genes: int | None = None
+    max_mitochondrial: float = 0.25
+    highly_variable: int | None = None
+
+    def __post_init__(self) -> None:
+        for name, choices in [
+            ("scale", SCALES),
+            ("sample_kind", SAMPLE_KINDS),
+            ("samples_in", ORIENTATIONS),
+        ]:
+            if (value := getattr(self, name)) not in (None, *choices):
+                raise DataomeError(f"{name} '{value}' is unknown; use {', '.join(choices)}.")
+        for name in ("max_missing", "min_detected", "max_mitochondrial"):
+            if not 0 <= (value := getattr(self, name) or 0) <= 1:
+                raise DataomeError(f"{name} is {value}; give a fraction from 0 to 1.")
+        for name, least in (("min_genes", 1), ("highly_variable", 2)):
+            if (value := getattr(self, name)) is not None and value < least:
+                raise DataomeError(f"{name} is {value}; give at least {least}.")
+        object.__setattr__(self, "filters", _items(self.filters, ";"))
+        object.__setattr__(self, "factors", _items(self.factors, "[;,|]"))
+
+    def for_row(self, row: Mapping[str, str]) -> Self:
+        """These settings, with whatever a samplesheet's row fills in taking their place."""
+        changes: dict[str, Any] = {name: row[name] for name in _TEXT_FIELDS if row.get(name)}
+        changes |= {name: Path(row[name]) for name in FILE_FIELDS if row.get(name)}
+        for name, column in (("filters", "filter"), ("factors", "factors")):
+            if row.get(column):
+                changes[name] = (row[column],)
+        return replace(self, **changes)
+
+
+def _items(lists: str | tuple[str, ...], separator: str) -> tuple[str, ...]:
+    texts = [lists] if isinstance(lists, str) else lists
+    return tuple(filter(None, (i.strip() for text in texts for i in re.split(separator, text))))

@@ -1,0 +1,145 @@
+"""From a file, an AnnData or a DataFrame to the matrix worth using, and what its values are."""
+
+from __future__ import annotations
+
+import logging
+import os
+from collections.abc import Callable
+from dataclasses import dataclass
+from functools import partial
+from typing import TYPE_CHECKING, Any, TypeAlias
+
+import numpy as np
+import pandas as pd
+
+from dataome.errors import DataomeError
+from dataome.io.atomic import PathLike
+from dataome.io.features import examples
+from dataome.io.matrix import Block
+from dataome.io.platforms import with_symbols
+from dataome.io.raw import Raw, labels
+from dataome.io.reading import read_raw
+from dataome.prepare import scales
+from dataome.prepare.blocks import excerpt
+from dataome.prepare.identifiers import kind_of
+from dataome.prepare.settings import StandardizeSettings
+
+if TYPE_CHECKING:
+    from anndata import AnnData
+
+Source: TypeAlias = "PathLike | AnnData | pd.DataFrame"
+
+log = logging.getLogger(__name__)
+
+_BARCODE = r"[ACGT]{12}"
+_NOT_EXPRESSION = ("unspliced", "ambiguous", "velocity", "Mu", "Ms", "nascent", "variance_velocity")
+
+
+@dataclass(frozen=True)
+class Chosen:
+    """``judged`` is the scale that the values suggest, and ``scale`` the one to go by."""
+
+    raw: Raw
+    name: str
+    judged: str
+    scale: str
+    single_cell: bool
+    negative_share: float
+    highest: float
+
+    @property
+    def centred(self) -> bool:
+        return self.judged == "scaled" or self.negative_share > 0.3
+
+
+def open_source(source: Source, settings: StandardizeSettings, label: str) -> Raw:
+    if isinstance(source, str | os.PathLike):
+        return read_raw(source, platform=settings.platform, samples_in=settings.samples_in)
+    if isinstance(source, pd.DataFrame):
+        return _from_frame(source, settings.samples_in, label)
+    others: dict[str, Callable[[], Raw]] = {
+        f"layers/{name}": partial(_from_parts, layer, source.obs, source.var)
+        for name, layer in source.layers.items()
+    }
+    if source.raw is not None:
+        others["raw"] = partial(_from_parts, source.raw.X, source.obs, source.raw.var)
+    if source.X is None and not others:
+        raise DataomeError(f"{label}: has no X and no layer; give an AnnData with values.")
+    main = (
+        others[min(others)]() if source.X is None else _from_parts(source.X, source.obs, source.var)
+    )
+    return Raw(main.format, main.stored, main.obs, main.var, alternatives=others)
+
+
+def _from_parts(values: Any, obs: pd.DataFrame, var: pd.DataFrame) -> Raw:
+    # A backed AnnData gives its values when it is sliced.
+    held = values if hasattr(values, "tocsr") or isinstance(values, np.ndarray) else values[:]
+    obs = obs.set_axis(labels(map(str, obs.index))).rename(columns=str)
+    return Raw("AnnData", held, obs, with_symbols(var.set_axis(labels(map(str, var.index)))))
+
+
+def _from_frame(frame: pd.DataFrame, samples_in: str | None, label: str) -> Raw:
+    if len(text := frame.select_dtypes(exclude=["number", "bool"]).columns):
+        raise DataomeError(
+            f"{label}: has columns that are not numbers ({examples(text)}); "
+            "make the ids the index, and drop the other columns of text."
+        )
+    values = frame.to_numpy(np.float32, na_value=np.nan)
+    axes = [pd.DataFrame(index=labels(map(str, axis))) for axis in frame.axes]
+    if samples_in == "rows":
+        return Raw("DataFrame", values, axes[0], axes[1])
+    return Raw("DataFrame", values.T, axes[1], axes[0])
+
+
+def choose_matrix(raw: Raw, settings: StandardizeSettings, label: str) -> Chosen:
+    """``X``, unless it is centred or not on the declared scale and another matrix does better."""
+    if settings.layer not in (None, "X"):
+        name = next((n for n in raw.alternatives if settings.layer in (n, _short(n))), None)
+        if name is None:
+            raise DataomeError(
+                f"{label}: has no matrix '{settings.layer}'; "
+                f"choose among {examples(['X', *map(_short, raw.alternatives)], 20)}."
+            )
+        return _judge(raw.alternatives[name](), name, settings, label)
+    main = _judge(raw, "X", settings, label)
+    declared = settings.scale == main.judged or settings.scale == "scaled"
+    if settings.layer or declared or not (main.centred or settings.scale in ("counts", "log")):
+        return main
+    others = [
+        _judge(open_matrix(), name, settings, label)
+        for name, open_matrix in sorted(raw.alternatives.items())
+        if _short(name) not in _NOT_EXPRESSION and not name.startswith("layers/fit_")
+    ]
+    fitting = [
+        other for other in others if not other.centred and settings.scale in (None, other.judged)
+    ]
+    if not fitting:
+        return main
+    best = max(fitting, key=lambda other: (other.judged == "counts", len(other.raw.var)))
+    log.info("%s: using %s (%s values), as X is %s.", label, best.name, best.judged, main.judged)
+    return best
+
+
+def _short(name: str) -> str:
+    return name.removeprefix("layers/")
+
+
+def _judge(raw: Raw, name: str, settings: StandardizeSettings, label: str) -> Chosen:
+    if not min(raw.values.shape):
+        raise DataomeError(f"{label}: has no samples or no features; give a matrix of values.")
+    part, kind = excerpt(raw.values), kind_of(raw.var.index)
+    judged = scales.judge_scale(part, methylation=kind == "CpG sites")
+    negative, highest = scales.extent(part)
+    if raw.counts and judged in ("linear", "log") and not negative:
+        judged = "counts"
+    scale = settings.scale or judged
+    if settings.sample_kind is None:
+        single_cell = scale != "beta" and _are_cells(raw, part)
+    else:
+        single_cell = settings.sample_kind == "cell"
+    return Chosen(raw, name, judged, scale, single_cell, negative, highest)
+
+
+def _are_cells(raw: Raw, part: Block) -> bool:
+    has_barcodes = raw.obs.index[:20].str.contains(_BARCODE).all() and len(raw.obs) > 200
+    return bool(raw.single_cell or has_barcodes or scales.are_cells(part, len(raw.obs)))

@@ -1,0 +1,200 @@
+"""Standardising a dataset: from a matrix as it was measured to a ``Dataset``."""
+
+import logging
+import os
+from collections.abc import Iterator, Mapping
+from dataclasses import asdict, replace
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+import pandas as pd
+
+from dataome.errors import DataomeError
+from dataome.io import store
+from dataome.io.atomic import PathLike
+from dataome.io.dataset import Dataset
+from dataome.io.features import examples
+from dataome.io.matrix import Matrix
+from dataome.io.opening import stem
+from dataome.io.raw import distinct, labels
+from dataome.prepare import blocks, subsets
+from dataome.prepare.gene_activity import gene_activity
+from dataome.prepare.gene_tables import once_per_file
+from dataome.prepare.identifiers import kind_of, name_features
+from dataome.prepare.normalise import FEWEST_SAMPLES, normalise
+from dataome.prepare.sample_tables import add_sample_table
+from dataome.prepare.settings import FILE_FIELDS, StandardizeSettings
+from dataome.prepare.sources import Chosen, Source, choose_matrix, open_source
+
+log = logging.getLogger(__name__)
+
+_FEWEST_CELLS_IN_A_PART = 10
+_digest = once_per_file(store.content_digest)
+
+
+def standardize(
+    source: Source,
+    *,
+    identifier: str | None = None,
+    scale: str | None = None,
+    samples: PathLike | None = None,
+    annotation: PathLike | None = None,
+    orthologs: PathLike | None = None,
+    samples_in: str | None = None,
+    settings: StandardizeSettings | None = None,
+    threads: int | None = None,
+) -> Dataset:
+    """Normalise a file, an AnnData, or a DataFrame that has a sample in each column.
+
+    The keywords are the usual options of ``dataome standardize``; ``settings`` has them all.
+    ``Dataset.record`` says what was decided. The source is not changed, and a very large file is
+    read again whenever the result's values are.
+    """
+    given = {"samples": samples, "annotation": annotation, "orthologs": orthologs}
+    row = {name: os.fspath(path) for name, path in given.items() if path}
+    row |= {"scale": scale or "", "samples_in": samples_in or ""}
+    settings = (settings or StandardizeSettings()).for_row(row)
+    if settings.split_by:
+        raise DataomeError(
+            f"splitting by {settings.split_by} gives several datasets; "
+            "use --output-folder, or standardize_parts in Python."
+        )
+    return next(standardize_parts(source, settings, identifier=identifier, threads=threads))
+
+
+def standardize_row(
+    row: Mapping[str, str], settings: StandardizeSettings, *, threads: int | None = None
+) -> Iterator[Dataset]:
+    """The datasets of a samplesheet's row."""
+    if not row["path"]:
+        raise DataomeError(f"{row['id']}: has not been downloaded; run `dataome fetch` first.")
+    settings = settings.for_row(row)
+    return standardize_parts(row["path"], settings, identifier=row["id"], threads=threads)
+
+
+def standardize_parts(
+    source: Source,
+    settings: StandardizeSettings,
+    *,
+    identifier: str | None = None,
+    threads: int | None = None,
+) -> Iterator[Dataset]:
+    """One dataset for each value of ``settings.split_by``, named ``ID.VALUE``; without it, one."""
+    if isinstance(source, str | os.PathLike):
+        identifier, label = identifier or default_id(source), str(source)
+    else:
+        identifier = label = identifier or "dataset"
+    parameters = _parameters(settings)
+    chosen = choose_matrix(open_source(source, settings, label), settings, label)
+    _check_matrix(chosen, label)
+    if settings.gtf is not None and kind_of(chosen.raw.var.index) == "peaks":
+        chosen = replace(chosen, raw=gene_activity(chosen.raw, settings.gtf, label))
+        chosen = replace(chosen, name="gene activity")
+    raw = chosen.raw
+    obs = raw.obs.set_axis(labels(distinct(raw.obs.index)))
+    if settings.samples is not None:
+        obs = add_sample_table(obs, settings.samples, label)
+    parameters["factors"] = [subsets.find_column(obs, name, label) for name in settings.factors]
+    parts = _parts(obs, settings, chosen.single_cell, label)
+    naming = name_features(raw.var, settings, label)
+    about = {
+        "source_id": identifier,
+        **raw.about,
+        "format": raw.format,
+        "matrix": chosen.name,
+        "scale": chosen.scale,
+        "scale_judged": chosen.judged,
+        "single_cell": chosen.single_cell,
+        **naming.record,
+    }
+
+    def dataset(split: dict[str, str], rows: np.ndarray, matrix: Matrix) -> Dataset:
+        where = "".join(f" ({column} = {value})" for column, value in split.items())
+        result = normalise(matrix, chosen, naming, settings, label=label + where, threads=threads)
+        names = labels(naming.names.take(result.features).to_numpy(zero_copy_only=False))
+        var = pd.DataFrame({"mean": result.mean, "std": result.std}, index=names)
+        sizes = {"samples_read": len(rows), "samples": len(result.samples), "features": len(var)}
+        record = about | result.record | sizes | ({"split": split} if split else {})
+        if "features_collapsed" not in record:
+            del record["collapse_rule"]
+        name = ".".join([identifier, *split.values()])
+        return Dataset(name, result.values, obs.iloc[rows[result.samples]], var, parameters, record)
+
+    matrices = blocks.partition(raw.values, [rows for _, rows in parts])
+    for number, ((split, rows), matrix) in enumerate(zip(parts, matrices, strict=True)):
+        made = dataset(split, rows, matrix)
+        if not number and (count := made.record.get("features_collapsed")):
+            rule = made.record["collapse_rule"]
+            log.info("%s: collapsed %d rows that repeat a name, by the %s.", label, count, rule)
+        yield made
+
+
+def default_id(path: PathLike) -> str:
+    name = stem(Path(path).absolute())
+    return name.removesuffix(".h5ad").removesuffix(".loom").removesuffix("_series_matrix") or name
+
+
+def _parameters(settings: StandardizeSettings) -> dict[str, Any]:
+    """The settings, with each file as its checksum, so that its place does not matter."""
+    parameters = asdict(settings)
+    parameters["filters"] = list(settings.filters)
+    for name in FILE_FIELDS:
+        if (path := parameters[name]) is not None:
+            if not Path(path).is_file():
+                raise DataomeError(f"{path}: is not a file; check the path of the {name}.")
+            parameters[name] = _digest(path)
+    return parameters
+
+
+def _check_matrix(chosen: Chosen, label: str) -> None:
+    samples = len(chosen.raw.obs)
+    if samples < FEWEST_SAMPLES:
+        raise DataomeError(
+            f"{label}: has only {samples} sample{'s' * (samples > 1)}; give a matrix of at least "
+            f"{FEWEST_SAMPLES}, or a folder with one file for each."
+        )
+    is_log = [scale in ("log", "scaled") for scale in (chosen.scale, chosen.judged)]
+    impossible = {
+        "beta": chosen.negative_share > 0.05
+        or not (chosen.highest < 1.1 or 50 < chosen.highest <= 100),
+        "counts": chosen.negative_share > 0,
+    }
+    if impossible.get(chosen.scale):
+        raise DataomeError(
+            f"{label}: its values cannot be {chosen.scale}, and look {chosen.judged}; "
+            "correct the scale or leave it out."
+        )
+    if is_log[0] != is_log[1] and chosen.judged != "beta":
+        log.warning(
+            "%s: taken as %s, as declared, though its values look %s.",
+            *(label, chosen.scale, chosen.judged),
+        )
+
+
+def _parts(
+    obs: pd.DataFrame, settings: StandardizeSettings, cells: bool, label: str
+) -> list[tuple[dict[str, str], np.ndarray]]:
+    """The rows of each dataset to make, beside the value that they share."""
+    rows = subsets.passing(obs, settings.filters, label)
+    if len(rows) < FEWEST_SAMPLES:
+        raise DataomeError(
+            f"{label}: only {len(rows)} of its samples pass the filter "
+            f"{'; '.join(settings.filters)}; widen it to keep at least {FEWEST_SAMPLES}."
+        )
+    if settings.split_by is None:
+        return [({}, rows)]
+    column = subsets.find_column(obs, settings.split_by, label)
+    groups = subsets.groups(obs[column].iloc[rows])
+    fewest = _FEWEST_CELLS_IN_A_PART if cells else FEWEST_SAMPLES
+    small = [value for value, members in groups.items() if len(members) < fewest]
+    if len(small) == len(groups):
+        raise DataomeError(
+            f"{label}: no value of {column} has {fewest} samples; split by another column."
+        )
+    if small:
+        log.warning(
+            "%s: left out %d values of %s with under %d samples (%s).",
+            *(label, len(small), column, fewest, examples(small, 8)),
+        )
+    return [({column: v}, rows[group]) for v, group in groups.items() if len(group) >= fewest]

@@ -1,0 +1,59 @@
+"""Choosing samples by their annotation."""
+
+import re
+from collections.abc import Iterable
+
+import numpy as np
+import pandas as pd
+
+from dataome.errors import DataomeError
+from dataome.io.delimited import plain_name
+from dataome.io.features import examples
+
+
+def find_column(obs: pd.DataFrame, name: str, label: str) -> str:
+    """The column of that name, or else the one that differs only in case and punctuation."""
+    if name in obs:
+        return name
+    alike = [column for column in obs.columns if plain_name(column) == plain_name(name)]
+    if len(alike) == 1:
+        return alike[0]
+    remedy = f"choose among {examples(obs.columns, 20)}" if len(obs.columns) else "give --samples"
+    raise DataomeError(f"{label}: its samples have no column '{name}'; {remedy}.")
+
+
+def passing(obs: pd.DataFrame, filters: Iterable[str], label: str) -> np.ndarray:
+    """The positions of the samples that meet every ``column=a|b`` and ``column!=a|b``."""
+    kept = np.ones(len(obs), bool)
+    for text in filters:
+        if not (parts := re.fullmatch(r"(.+?)\s*(!=|==?)\s*(.*)", text)):
+            raise DataomeError(
+                f"{label}: the filter '{text}' has no = or !=; write it as COLUMN=VALUE."
+            )
+        column = find_column(obs, parts[1], label)
+        codes, values = _levels(obs[column])
+        met = np.zeros(len(obs), bool)
+        for wanted in (value.strip() for value in parts[3].split("|")):
+            same = [i for i, value in enumerate(values) if value == wanted]
+            same = same or [i for i, v in enumerate(values) if v.casefold() == wanted.casefold()]
+            if wanted and not same:
+                raise DataomeError(
+                    f"{label}: no sample has {column} '{wanted}'; "
+                    f"choose among {examples(values, 20)}."
+                )
+            met |= np.isin(codes, same or [-1])
+        kept &= ~met if parts[2] == "!=" else met
+    return np.flatnonzero(kept)
+
+
+def groups(column: pd.Series) -> dict[str, np.ndarray]:
+    """The positions of each value's samples, in the values' order. Empty cells are in none."""
+    codes, values = _levels(column)
+    order = np.argsort(codes, kind="stable")
+    bounds = np.searchsorted(codes[order], np.arange(len(values) + 1))
+    return dict(sorted(zip(values, np.split(order, bounds)[1:-1], strict=True)))
+
+
+def _levels(column: pd.Series) -> tuple[np.ndarray, list[str]]:
+    codes, values = pd.factorize(column.mask(column.isin([""])))
+    return codes, [f"{v:.10g}" if isinstance(v, float | np.floating) else str(v) for v in values]
