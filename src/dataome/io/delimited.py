@@ -45,15 +45,15 @@ def filled(rows: Iterator[Row]) -> Iterator[Row]:
             yield line, stripped
 
 
-def find_separator(text: str, candidates: str = "\t;,") -> str:
-    """The first candidate that cuts most lines into cells, and the same number of them.
+def find_separator(text: str, *, otherwise: str = "\t") -> str:
+    """The first of tab, semicolon and comma that cuts most lines into as many cells.
 
     Decimal commas and commas in prose make this an order of preference, not a count.
     """
     if declared := re.match(r'"?sep=([\t;,|])', text):
         return declared[1]
-    shares = dict.fromkeys(candidates, 0.0)
-    for separator in candidates:
+    shares = dict.fromkeys("\t;,", 0.0)
+    for separator in shares:
         if separator not in text:
             continue
         rows = islice(split_rows(text, separator), _SAMPLED_ROWS)
@@ -65,9 +65,11 @@ def find_separator(text: str, candidates: str = "\t;,") -> str:
         if count == len(widths) or (widths[0] >= max(width - 1, 2) and count > len(widths) / 2):
             return separator
         cut = sum(width > 1 for width in widths)
+        if separator == "\t" and cut > len(widths) / 2:
+            return separator
         shares[separator] = (cut + count / len(widths)) / len(widths)
     best = max(shares, key=shares.__getitem__)
-    return best if shares[best] > 0.5 else candidates[0]
+    return best if shares[best] >= 0.5 else otherwise
 
 
 def plain_name(name: str) -> str:

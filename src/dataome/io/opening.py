@@ -3,6 +3,7 @@
 import bz2
 import lzma
 import re
+import tarfile
 import unicodedata
 import zipfile
 import zlib
@@ -22,15 +23,18 @@ OLD_EXCEL = b"\xd0\xcf\x11\xe0"
 MAX_TEXT_BYTES = 1 << 30
 """The most that is read as one piece of text. Matrices are streamed, and have no such limit."""
 
-_DAMAGE = EOFError, OSError, zlib.error, igzip_lib.IsalError, lzma.LZMAError, zipfile.BadZipFile
+_DAMAGE = (
+    *(EOFError, OSError, zlib.error, igzip_lib.IsalError, lzma.LZMAError),
+    *(zipfile.BadZipFile, tarfile.TarError),
+)
 _NOT_DATA = {
     rb"(?i)(\xef\xbb\xbf)?\s*(<\?xml[^>]*>\s*)?<(!doctype|!--|html|head|body|script|table)": (
         "is a web page (HTML), not data; download the file itself"
     ),
     rb"\s*<\?xml": "is an XML document, not a table; export the table as text",
-    rb"RD[XAB][23]\n|[XAB]\n\0\0\0[\2\3]": "is an R object; export it from R as a table or h5ad",
+    rb"RD[XAB][23]\n|[XAB]\n\0\0\0[\x02\x03]": "is an R object; export it from R as a table or h5ad",
     rb"%PDF-": "is a PDF document; give the table as text or Excel",
-    rb"\[CEL\]|@\0\0\0\4\0\0\0|;\1\0\0\0|IDAT\3": (
+    rb"\[CEL\]|@\0\0\0\x04\0\0\0|;\x01\0\0\0|IDAT\x03": (
         "holds one array's raw scan; give the summarised matrix of all samples"
     ),
     rb"version https://git-lfs": "is a Git LFS pointer; run `git lfs pull`",
@@ -76,12 +80,16 @@ def _unpacked(stream: Any) -> Any:
         archive = zipfile.ZipFile(stream)
         members = [name for name in archive.namelist() if not is_clutter(name)]
         if len(members) == 1:
-            try:
-                return archive.open(members[0])
-            except RuntimeError as error:  # A password, or an unknown method.
-                raise zipfile.BadZipFile from error
+            return open_member(archive, members[0])
         stream.seek(0)
     return None
+
+
+def open_member(archive: zipfile.ZipFile, name: str) -> IO[bytes]:
+    try:
+        return archive.open(name)
+    except RuntimeError as error:  # It has a password, or an unknown kind of compression.
+        raise zipfile.BadZipFile(name) from error
 
 
 def is_clutter(name: str) -> bool:

@@ -53,12 +53,16 @@ class Raw:
         """The values in float32. Those of an HDF5 file stay on disk until they are used."""
         return self.stored if isinstance(self.stored, Matrix) else Matrix.in_memory(self.stored)
 
+    def load(self) -> Block:
+        """All the values in memory, as precise as they were read."""
+        return self.stored.load() if isinstance(self.stored, Matrix) else self.stored
+
     def to_anndata(self) -> AnnData:
         """Load the values. Repeated ids gain ``-1``, ``-2`` and so on."""
         import anndata
 
         return anndata.AnnData(
-            self.stored.load() if isinstance(self.stored, Matrix) else self.stored,
+            self.load(),
             self.obs.set_axis(labels(distinct(self.obs.index))),
             self.var.set_axis(labels(distinct(self.var.index))),
             uns=dict(self.about),

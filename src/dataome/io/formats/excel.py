@@ -29,9 +29,11 @@ def read_sheets(path: PathLike, *, dates_are_genes: bool = False) -> dict[str, l
 
     content = io.BytesIO(read_bytes(path))
     try:
-        with calamine.CalamineWorkbook.from_filelike(content, load_merged_cells=False) as book:
+        with calamine.CalamineWorkbook.from_filelike(content) as book:
             sheets = {
-                sheet.name: book.get_sheet_by_name(sheet.name).to_python(skip_empty_area=False)
+                sheet.name: book.get_sheet_by_name(sheet.name, load_merged_cells=False).to_python(
+                    skip_empty_area=False
+                )
                 for sheet in book.sheets_metadata
                 if sheet.visible == calamine.SheetVisibleEnum.Visible
                 and sheet.typ == calamine.SheetTypeEnum.WorkSheet

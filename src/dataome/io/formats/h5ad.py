@@ -92,7 +92,7 @@ def read_whole(request: Request) -> "AnnData":
     """Everything in the file, as anndata reads it."""
     import anndata
 
-    with hdf5.opened(request), warnings.catch_warnings():
+    with hdf5.damage_reported(request), warnings.catch_warnings():
         # Old layouts and repeated ids are expected here.
         warnings.simplefilter("ignore")
         data = anndata.read_h5ad(request.path)

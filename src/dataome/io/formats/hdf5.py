@@ -17,10 +17,15 @@ from dataome.io.raw import Request
 
 @contextmanager
 def opened(request: Request) -> Iterator[h5py.File]:
-    """Open the file; whatever is then found missing or malformed in it is reported as damage."""
+    with damage_reported(request), h5py.File(request.path, "r", locking=False) as file:
+        yield file
+
+
+@contextmanager
+def damage_reported(request: Request) -> Iterator[None]:
+    """Turn whatever is found missing or malformed in the file into a message."""
     try:
-        with h5py.File(request.path, "r", locking=False) as file:
-            yield file
+        yield
     except DataomeError:
         raise
     except (OSError, LookupError, ValueError, TypeError, AttributeError, RuntimeError) as error:

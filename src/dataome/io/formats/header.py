@@ -1,0 +1,191 @@
+"""Telling from a table's first rows where its header is and what each column holds."""
+
+from collections import Counter
+from collections.abc import Sequence
+from dataclasses import dataclass
+from itertools import islice
+
+from dataome.errors import DataomeError
+from dataome.io.delimited import Row, filled, find_separator, plain_name, split_rows
+from dataome.io.formats import vocabulary
+from dataome.io.formats.body import Layout, spread_rows
+from dataome.io.formats.lines import Chunk
+from dataome.io.formats.numbers import is_number, is_word
+from dataome.io.opening import decode
+from dataome.io.raw import Request
+
+_TOP_LINES, _TOP_BYTES = 80, 1 << 16
+
+
+@dataclass(frozen=True)
+class Header:
+    """``labels`` are the other rows of words above the numbers; ``end`` is the last such line.
+
+    ``named`` is false if the file has no header. ``program`` is the quantifier that wrote it.
+    """
+
+    layout: Layout
+    labels: list[list[str]]
+    end: int
+    named: bool
+    program: str | None
+
+
+def find_header(request: Request, chunk: Chunk) -> Header:
+    """Work from the numbers upwards: they show the columns, and the words above name them."""
+    text = _top(request, chunk)
+    separator = find_separator(text, otherwise=" ")
+    rows = list(islice(filled(split_rows(text, separator)), 10_000))
+    rows = [row for row in rows if not row[1][0].startswith("sep=")]
+    sample = [cells for _, cells in (*rows[-8:], *spread_rows(chunk, separator, 8))]
+    sample = [cells for cells in sample if len(cells) > 1 and any(map(is_number, cells))]
+    if not sample:
+        raise _no_numbers(request, rows)
+    width = max(Counter(map(len, sample)).items(), key=lambda item: item[::-1])[0]
+    sample = [cells for cells in sample if len(cells) == width]
+    numeric, worded = _column_kinds(sample)
+    if not (measured := [j for j in numeric if j] or numeric):
+        raise _no_numbers(request, rows)
+    header, labels = _header_rows(rows, measured, width)
+    if header is None:
+        names = [f"column {j + 1}" for j in range(width)]
+    else:
+        names = _aligned(header[1], sample, numeric)
+    values, texts, program = _roles(names, numeric, worded)
+    if not values:
+        raise _no_numbers(request, rows)
+    if unnamed := [j + 1 for j in values if not names[j]]:
+        raise DataomeError(
+            f"{request.name}: column {unnamed[0]} has numbers but no name in the header; "
+            "name it or delete it."
+        )
+    others = [_aligned(cells, sample, numeric) for _, cells in labels]
+    above = [header, *labels] if header else []
+    if above:
+        end = max(line + "".join(cells).count("\n") for line, cells in above)
+    else:
+        end = next((line for line, cells in rows if len(cells) == width), 1) - 1
+    return Header(Layout(separator, names, values, texts), others, end, bool(header), program)
+
+
+def _top(request: Request, chunk: Chunk) -> str:
+    """The first lines: all the comments, and then a few long lines or many short ones."""
+    end = counted = 0
+    while end < len(chunk.content) and counted < (_TOP_LINES if end < _TOP_BYTES else 8):
+        counted += chunk.content[end] not in b"#\n"
+        end = chunk.content.index(b"\n", end) + 1
+    return decode(chunk.content[:end], request.name)
+
+
+def _no_numbers(request: Request, rows: Sequence[Row]) -> DataomeError:
+    widest = max((len(cells) for _, cells in rows), default=0)
+    if widest > 1 and [len(cells) == widest for _, cells in rows].index(True) == len(rows) - 1:
+        return DataomeError(f"{request.name}: has a header but no rows; export it again.")
+    return DataomeError(
+        f"{request.name}: has no columns of measurements; give a table with features in rows and "
+        "samples in columns, or another of the formats that dataome reads."
+    )
+
+
+def _column_kinds(sample: Sequence[Sequence[str]]) -> tuple[list[int], list[int]]:
+    """The columns that hold mostly numbers and mostly words. One stray word hides no sample."""
+    numeric, worded = [], []
+    for j, column in enumerate(zip(*sample, strict=True)):
+        if "".join(column).replace(".", "").isdecimal() and is_number(column[-1]):
+            numeric.append(j)
+            continue
+        cells = set(column)
+        numbers, words = sum(map(is_number, cells)), sum(map(is_word, cells))
+        if numbers and (words <= 1 or numbers > 2 * words):
+            numeric.append(j)
+        elif words:
+            worded.append(j)
+    return numeric, worded
+
+
+def _header_rows(
+    rows: Sequence[Row], measured: Sequence[int], width: int
+) -> tuple[Row | None, list[Row]]:
+    """The header, and the other rows that say something about most samples."""
+    labels: list[tuple[int, Row]] = []
+    first: Row | None = None
+    for row in rows:
+        cells = row[1]
+        shift = 1 if len(cells) == width - 1 else 0
+        over = [cells[j - shift] for j in measured if shift <= j < len(cells) + shift]
+        given = [cell for cell in over if cell]
+        if len(over) < len(measured) - 1 or not given or cells[0].startswith("# "):
+            continue
+        numbers, words = sum(map(is_number, given)), sum(map(is_word, given))
+        if len(given) > len(measured) / 2 and words > numbers:
+            labels.append((len(set(given)), row))
+        elif numbers and (labels or len(given) > len(measured) / 2):
+            first = row
+            break
+    best = max(labels, key=lambda label: (label[0], _is_corner(label[1][1][0])), default=None)
+    header = best[1] if best else None
+    if (
+        first
+        and (not best or best[0] < len(measured))
+        and _numbers_are_names(first[1], measured, width, alone=not best)
+    ):
+        header = first
+    return header, [row for _, row in labels if row is not header]
+
+
+def _is_corner(cell: str) -> bool:
+    name = plain_name(cell)
+    return bool(vocabulary.ID_COLUMN.fullmatch(name) or vocabulary.SAMPLE_COLUMN.fullmatch(name))
+
+
+def _numbers_are_names(
+    cells: Sequence[str], measured: Sequence[int], width: int, *, alone: bool
+) -> bool:
+    """Samples may be called 1, 2, 3. ``alone`` says that no row of words stands above."""
+    if _is_corner(cells[0]) and (alone or cells[0]):
+        return True
+    if not alone or vocabulary.SUMMARY_ROW.fullmatch(cells[0]):
+        return False
+    if len(cells) == width - 1 or any(is_word(cells[j]) for j in measured):
+        return True
+    names = {cells[j] for j in measured if cells[j].isdecimal()}
+    return len(names) == len(measured) > 2 and not vocabulary.FEATURE_ID.fullmatch(cells[0])
+
+
+def _aligned(
+    cells: list[str], sample: Sequence[Sequence[str]], numeric: Sequence[int]
+) -> list[str]:
+    """A header's cells, one over each column. R writes none over the row names."""
+    named = max(j + 1 for j, cell in enumerate(cells) if cell)
+    used = max(j + 1 for j in range(len(sample[0])) if j == 0 or any(row[j] for row in sample))
+    is_full = sum(bool(row[used - 1]) for row in sample) > len(sample) / 2
+    if named == used - 1 and is_full and cells[0] and not (_is_corner(cells[0]) and 1 in numeric):
+        return ["", *cells[:named]]
+    return cells[:named] + [""] * (max(numeric) + 1 - named)
+
+
+def _roles(
+    names: Sequence[str], numeric: Sequence[int], worded: Sequence[int]
+) -> tuple[list[int], list[int], str | None]:
+    """The columns of values and those of text; the others are skipped."""
+    keys = [plain_name(name) for name in names]
+    words, numbers = set(worded), set(numeric)
+    texts, values = [], []
+    has_leading_ids = 0 not in numbers or _is_corner(names[0]) or not words
+    for j, (name, key) in enumerate(zip(names, keys, strict=True)):
+        if j and vocabulary.QUALITY_COLUMN.search(name):
+            continue
+        if (
+            j in words
+            or (j == 0 and has_leading_ids)
+            or vocabulary.ANNOTATION_COLUMN.fullmatch(key)
+        ):
+            texts.append(j)
+        elif name or j in numbers:
+            values.append(j)
+    for program, (counts, telltales) in vocabulary.QUANTIFIERS.items():
+        if counts in keys and telltales.issubset(keys):
+            return [keys.index(counts)], texts, program
+    measures = [j for j in values if vocabulary.MEASURE_SUFFIX.search(names[j])]
+    program = "featurecounts" if keys[1:6] == ["chr", "start", "end", "strand", "length"] else None
+    return measures or values, texts, program

@@ -1,0 +1,179 @@
+"""A matrix in a text table or a workbook, as R, pandas, quantifiers and people write it."""
+
+import csv
+import io
+import logging
+import re
+from collections.abc import Sequence
+from dataclasses import replace
+from itertools import chain
+
+import numpy as np
+import pandas as pd
+from scipy import sparse
+
+from dataome.errors import DataomeError
+from dataome.io.delimited import plain_name
+from dataome.io.features import examples
+from dataome.io.formats import excel, vocabulary
+from dataome.io.formats.body import Body, Layout, read_body
+from dataome.io.formats.header import Header, find_header
+from dataome.io.formats.lines import Chunk, Lines, open_lines
+from dataome.io.matrix import Block
+from dataome.io.opening import stem
+from dataome.io.platforms import with_symbols
+from dataome.io.raw import Raw, Request, distinct, labels
+
+log = logging.getLogger(__name__)
+
+
+def read_text(request: Request) -> Raw:
+    with open_lines(request) as lines:
+        return _read(request, lines)
+
+
+def read_workbook(request: Request) -> Raw:
+    """The largest sheet: the others of a journal's supplement are legends and sample lists."""
+    sheets = excel.read_sheets(request.path, dates_are_genes=True)
+    name = max(sheets, key=lambda name: len(sheets[name]) * len(sheets[name][0]))
+    if len(sheets) > 1:
+        log.info("%s: reading %r, the largest of %d sheets.", request.name, name, len(sheets))
+    text = io.StringIO()
+    rows = ([cell.replace("\n", " ") for cell in row] for row in sheets[name])
+    csv.writer(text, delimiter="\t", lineterminator="\n").writerows(rows)
+    raw = _read(request, Lines(io.BytesIO(text.getvalue().encode()), request.name))
+    return replace(raw, format="excel")
+
+
+def _read(request: Request, lines: Lines) -> Raw:
+    chunks = lines.chunks()
+    top = next(chunks, Chunk(b"\n", 1, 1))
+    while top.lines < 10 and (more := next(chunks, None)):
+        top = Chunk(top.content + more.content, 1, top.lines + more.lines)
+    header = find_header(request, top)
+    body = read_body(request, chain([top.after(header.end)], chunks), header.layout)
+    if not body.values.shape[1]:
+        raise DataomeError(f"{request.name}: has a header but no rows; export it again.")
+    if lines.unfinished:
+        _refuse_cut_after_separator(request, body.values)
+    values, columns = body.values, _columns(request, header)
+    rows = _rows(request, body, header.layout)
+    program = header.program
+    # Without their underscores, as old HTSeq wrote them, they are known only in its own file.
+    summaries = [
+        i for i in _summary_rows(rows.index) if not header.named or "_" in rows.index[i][:2]
+    ]
+    if summaries and not program:
+        program = "star" if rows.index[summaries[0]].startswith("N_") else "htseq"
+    if len(rows) > 1 and vocabulary.TOTAL_ROW.fullmatch(rows.index[-1]):
+        log.info("%s: the last row, %r, is left out.", request.name, rows.index[-1])
+        summaries.append(len(rows) - 1)
+    if summaries:
+        kept = np.delete(np.arange(len(rows)), summaries)
+        values, rows = values[:, kept], rows.iloc[kept]
+    if program == "star" and not header.named:
+        # Unstranded, forward and reverse counts of one sample; the first suits every library.
+        values, columns = values[:1], columns.iloc[:1].set_axis(labels([stem(request.path)]))
+    if not program and _samples_are_rows(request, header, rows.index, columns.index):
+        values = values.T.tocsr() if sparse.issparse(values) else np.ascontiguousarray(values.T)
+        rows, columns = columns, rows
+    return Raw(program or "table", values, columns, with_symbols(rows), counts=bool(program))
+
+
+def _refuse_cut_after_separator(request: Request, values: Block) -> None:
+    last = values[-1:] if isinstance(values, np.ndarray) else values[-1:].toarray()
+    if np.isnan(last[0, -1]) and last.size > 1 and not np.isnan(values[:, :-1].sum()):
+        raise DataomeError(
+            f"{request.name}: ends in the middle of its last line, so it is cut short; "
+            "download or copy it again."
+        )
+
+
+def _columns(request: Request, header: Header) -> pd.DataFrame:
+    """The value columns by name, with what the other rows above the numbers say of them."""
+    layout = header.layout
+    names = [vocabulary.MEASURE_SUFFIX.sub("", layout.names[j]) for j in layout.values]
+    if header.program in vocabulary.QUANTIFIERS or (not header.named and len(names) == 1):
+        names = [stem(request.path)]
+    titles = distinct(row[0] or "label" for row in header.labels)
+    cells = [[row[j] if j < len(row) else "" for j in layout.values] for row in header.labels]
+    return pd.DataFrame(dict(zip(titles, cells, strict=True)), labels(names), dtype=object)
+
+
+def _rows(request: Request, body: Body, layout: Layout) -> pd.DataFrame:
+    """The text columns, indexed by the one that holds the ids."""
+    names, texts = layout.names, dict(body.texts)
+    if len(texts) > 1 and 0 in texts and _are_row_numbers(names[0], texts[0]):
+        del texts[0]
+    candidates = [j for j in texts if not _is_locus(names[j]) and any(texts[j])]
+    if candidates and candidates[0] and texts.get(0) is None and 0 in layout.values:
+        candidates.sort(key=lambda j: not vocabulary.ID_COLUMN.fullmatch(plain_name(names[j])))
+    if not candidates or _are_measurements(names[candidates[0]], texts[candidates[0]]):
+        raise DataomeError(
+            f"{request.name}: has no column of ids; put the genes or probes in the first column."
+        )
+    ids = texts.pop(candidates[0])
+    titles = distinct(names[j] or f"column {j + 1}" for j in texts)
+    return pd.DataFrame(dict(zip(titles, texts.values(), strict=True)), labels(ids), dtype=object)
+
+
+def _is_locus(name: str) -> bool:
+    return re.fullmatch(r"chr(om(osome)?)?|start|end|strand|length", plain_name(name)) is not None
+
+
+def _are_row_numbers(name: str, cells: Sequence[str]) -> bool:
+    """R and pandas number the rows in an unnamed column; filtering leaves gaps in it."""
+    if plain_name(name) not in ("", "x", "index", "unnamed0", "no"):
+        return False
+    if not all(map(str.isdecimal, cells)) or max(map(len, cells)) > 7:
+        return False
+    return max(map(int, cells)) <= 4 * len(cells)
+
+
+def _are_measurements(name: str, cells: Sequence[str]) -> bool:
+    """Whether what stands first is one more sample. Numeric ids are whole and rarely repeat."""
+    top = cells[:1000]
+    if vocabulary.ID_COLUMN.fullmatch(plain_name(name)) or not re.fullmatch(
+        r"[-+\d.,eENAan]*", "".join(top)
+    ):
+        return False
+    fractions = sum(re.fullmatch(r"-?\d*[.,]\d+", cell) is not None for cell in top)
+    return fractions > len(top) / 2 or len(set(top)) < 0.8 * len(top)
+
+
+def _summary_rows(ids: pd.Index) -> list[int]:
+    """They stand last or first, or wherever sorting by name put them."""
+    text = "\n".join(ids)
+    if "no_feature" not in text and "N_unmapped" not in text:
+        return []
+    return [i for i, name in enumerate(ids) if vocabulary.SUMMARY_ROW.fullmatch(name)]
+
+
+def _samples_are_rows(request: Request, header: Header, rows: pd.Index, columns: pd.Index) -> bool:
+    """Samples are columns unless the ids show otherwise."""
+    if request.samples_in:
+        return request.samples_in == "rows"
+    for_rows = _evidence(rows, columns)
+    corner = plain_name(header.layout.names[0])
+    hinted = vocabulary.SAMPLE_COLUMN.fullmatch(corner) and len(columns) > len(rows)
+    if not (for_rows or hinted) or _evidence(columns, rows):
+        return False
+    if for_rows > 1 or (for_rows and len(columns) > len(rows)) or (for_rows and hinted):
+        log.info("%s: the rows are the samples (%s).", request.name, examples(rows))
+        return True
+    if hinted:
+        raise DataomeError(
+            f"{request.name}: may have its samples in rows ({examples(rows)}) or in columns "
+            f"({examples(columns)}); say which with --samples-in (samples_in)."
+        )
+    return False
+
+
+def _evidence(samples: pd.Index, features: pd.Index) -> int:
+    """2 if most ids of either side are of a kind that is never the other's; 1 for a few symbols."""
+    some, others = samples[:: len(samples) // 50 + 1], features[:: len(features) // 500 + 1]
+    known = sum(vocabulary.FEATURE_ID.fullmatch(name) is not None for name in others)
+    accessions = sum(vocabulary.SAMPLE_ID.search(name) is not None for name in some)
+    if accessions > len(some) / 2 or (known > len(others) / 2 and known > 10):
+        return 2
+    return int(known >= 2)

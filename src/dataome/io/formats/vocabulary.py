@@ -1,0 +1,64 @@
+"""What the names in a table usually mean. Column names are matched as ``plain_name`` gives them."""
+
+import re
+
+ID_COLUMN = re.compile(
+    r"(gene|feature|probe|probeset|transcript|target|tracking|protein|ensembl|ensemblgene|entrez"
+    r"|entrezgene|ncbigene|ilmn|cpg|mirna|row|genestable)?(s|id|ids|idref|name|names|symbol)?"
+    r"|(hybridization|compositeelement|reporter|scan)ref|hugosymbol|index|rownames|x|v1|unnamed0"
+)
+"""The first cell of a header. Matches the empty name too."""
+
+SAMPLE_COLUMN = re.compile(r"(sample|cell|patient|subject|barcode|specimen)(s|id|name|barcode)?")
+
+ANNOTATION_COLUMN = re.compile(
+    r"(gene|transcript|tx|exon|exonic|feature|effective|eff|mean)?(length|len|width)(bp|kb)?"
+    r"|(gene|tx|chrom|chr)?(start|end|stop)(position|pos|bp)?"
+    r"|chr|chrom|chromosome(name)?|seqnames?|strand|pos|position|mapinfo|locus|band|gc|gccontent"
+    r"|(entrez|ncbi|ensembl|hgnc|refseq|uniprot|unigene)(gene)?(ids?|symbol|accession)?"
+    r"|(gene|probe|probeset|transcript|feature)(ids?|names?|symbols?|type|biotype|title)"
+    r"|symbol|description|biotype|alias(es)?|synonyms?|annotation|notes?|comments?|remarks?"
+    r"|g(weight|order)|total|sum|mean|average|basemean|aveexpr|logcpm|lfcse|fdr|padj"
+    r"|log2?(fc|foldchange).*|foldchange"
+)
+"""A column that may hold numbers, or nothing for many rows, and yet is no sample."""
+
+QUALITY_COLUMN = re.compile(
+    r"(?i)(^|[\W_]|adj)(p[\W_]?val(ue)?s?|q[\W_]?val(ue)?|detection([\W_]?(p|pval|score))?"
+    r"|detp|abs[\W_]?call|bead[\W_]stderr|avg[\W_]nbeads)([\W_]+\d+)?$"
+    r"|^detection[\W_]?(pval(ue)?)?([\W_]|\d|$)"
+)
+"""Detection p-values and calls that stand beside the samples. Matched on the name as written."""
+
+MEASURE_SUFFIX = re.compile(r"(?i)^avg[ _.](signal|beta)[-_. ]+|[-_.: ]+avg[ _.](signal|beta)$")
+"""What GenomeStudio adds to a sample's name in the one column that holds its value."""
+
+QUANTIFIERS = {
+    "salmon": ("numreads", {"effectivelength", "tpm"}),
+    "kallisto": ("estcounts", {"efflength", "tpm"}),
+    "rsem": ("expectedcount", {"effectivelength", "tpm"}),
+    "star": ("unstranded", {"strandedfirst", "strandedsecond"}),
+}
+"""Programs that write several measures of one sample: the column of counts, and telltale others."""
+
+SUMMARY_ROW = re.compile(
+    r"_*(no_feature|ambiguous|too_low_aQual|not_aligned|alignment_not_unique)"
+    r"|N_(unmapped|multimapping|noFeature|ambiguous)"
+)
+"""Reads that HTSeq and STAR assigned to no gene."""
+
+TOTAL_ROW = re.compile(r"(?i)((grand|column|col)[ _]?)?(totals?|sums?|means?|average):?")
+
+SAMPLE_ID = re.compile(
+    r"GSM\d+|[SED]R[RXS]\d{5}|SAM[NED][A-Z]?\d{5}|(TCGA|GTEX|TARGET)[-.]\w+[-.]|ACH-\d{6}"
+    r"|[ACGT]{12}|^\d{10,12}_R\d\dC\d\d"
+)
+
+FEATURE_ID = re.compile(
+    r"(?i)(ENS[A-Z]*[GT]\d{6}.*|.*\d_([a-z]_)?[as]t|ILMN_\d+|A_\d\d_P\d+|cg\d{8}.*|[NX][MR]_\d+.*"
+    r"|[a-z]{3}-(mir|let)-.*|FBgn\d+|WBGene\d+|AT\dG\d{5}.*"
+    r"|(RP[LS]|ZNF|ZFP|TMEM|CCDC|CXCL|CCL|KRT|MMP|RAB|USP|WDR|TRIM|DDX|SOX|KLF|GATA|FGF|CDK|EIF"
+    r"|PSM[ABCD]|NDUF[ABS]|HOX[ABCD]|ITG[AB]|ABC[ABC]|ANXA|TNFRSF|SLC\d+A|COL\d+A|S100A|C\d+orf)\d+"
+    r"[A-Z]?|ACTB|GAPDH|B2M|HPRT1?|A1BG|A2M|TP53|EGFR|MYC|VIM|CD74|MALAT1)( \(\d+\))?"
+)
+"""Ids of probes and genes, and symbols of large families, that tell which way a table lies."""

@@ -1,0 +1,128 @@
+"""Reading a dataset from any file or folder, whose format is told from its content."""
+
+from __future__ import annotations
+
+import shutil
+import tempfile
+import weakref
+from dataclasses import replace
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+import numpy as np
+
+from dataome.errors import DataomeError
+from dataome.io.atomic import PathLike
+from dataome.io.formats import (
+    excel,
+    folder,
+    gct,
+    h5ad,
+    hdf5,
+    loom,
+    magetab,
+    series_matrix,
+    soft,
+    table,
+    tenx,
+)
+from dataome.io.opening import HDF5, first_bytes, open_binary
+from dataome.io.raw import Raw, Request
+
+if TYPE_CHECKING:
+    from anndata import AnnData
+
+_BY_FIRST_BYTES = (
+    (soft.is_soft, soft.read),
+    (series_matrix.is_series_matrix, series_matrix.read),
+    (gct.is_gct, gct.read),
+    (magetab.is_matrix, magetab.read),
+    (tenx.is_matrix_market, tenx.read_matrix_market),
+)
+
+
+def read(path: PathLike, *, platform: str | None = None, samples_in: str | None = None) -> AnnData:
+    """Read a dataset as samples × features, with the file's values, ids and order.
+
+    Annotation in the file becomes ``obs`` and ``var``, and gene symbols ``var["symbol"]``. Repeated
+    ids gain ``-1``, ``-2`` and so on. Nothing is normalised or filtered; ``standardize`` does that.
+
+    ``platform`` chooses among the platforms of a GEO family file, such as ``"GPL96"``.
+    ``samples_in`` is ``"columns"`` or ``"rows"``, for a table whose ids do not show which it is.
+    """
+    request = _request(path, platform, samples_in, np.float64)
+    raw = _read(request)
+    if raw.format == "h5ad" and _is_plain_hdf5(request.path):
+        return h5ad.read_whole(request)
+    return raw.to_anndata()
+
+
+def read_raw(path: PathLike, *, platform: str | None = None, samples_in: str | None = None) -> Raw:
+    """As ``read``, but in float32, with repeated ids as they are and HDF5 values left on disk."""
+    return _read(_request(path, platform, samples_in, np.float32))
+
+
+def _request(
+    path: PathLike, platform: str | None, samples_in: str | None, dtype: type[np.floating]
+) -> Request:
+    if samples_in not in (None, "rows", "columns"):
+        raise DataomeError(f"{path}: samples_in is {samples_in!r}; give 'rows' or 'columns'.")
+    return Request(Path(path), str(path), platform or None, samples_in, dtype)
+
+
+def _read(request: Request) -> Raw:
+    if request.path.is_dir():
+        return folder.read_folder(request, _read_file)
+    start = first_bytes(request.path)
+    if folder.is_archive(start) and not excel.is_workbook(request.path, start):
+        return folder.read_archive(request, _read_file)
+    return _read_file(request, start)
+
+
+def _read_file(request: Request, start: bytes | None = None) -> Raw:
+    start = start or first_bytes(request.path)
+    if start.startswith(HDF5):
+        raw = _read_hdf5(request if _is_plain_hdf5(request.path) else _unpacked(request))
+    elif excel.is_workbook(request.path, start):
+        raw = table.read_workbook(request)
+    elif gct.is_cls(start) or magetab.is_sdrf(start):
+        raise DataomeError(
+            f"{request.name}: describes samples and has no measurements; give the matrix, "
+            "and this file as its sample table."
+        )
+    else:
+        reader = next((reader for fits, reader in _BY_FIRST_BYTES if fits(start)), table.read_text)
+        raw = reader(request)
+    if 0 in raw.stored.shape:
+        raise DataomeError(f"{request.name}: has no samples or no features; export it again.")
+    return raw
+
+
+def _is_plain_hdf5(path: Path) -> bool:
+    if path.is_dir():
+        return False
+    with path.open("rb") as file:
+        return file.read(len(HDF5)) == HDF5
+
+
+def _unpacked(request: Request) -> Request:
+    """HDF5 needs to seek, so a compressed file is copied, for as long as its values may be read."""
+    with tempfile.NamedTemporaryFile(prefix="dataome-", delete=False) as copy:
+        unpacked = replace(request, path=Path(copy.name))
+        weakref.finalize(unpacked, unpacked.path.unlink, missing_ok=True)
+        with open_binary(request.path) as stream:
+            shutil.copyfileobj(stream, copy, 1 << 22)
+    return unpacked
+
+
+def _read_hdf5(request: Request) -> Raw:
+    with hdf5.opened(request) as file:
+        if "obs" in file and "var" in file:
+            return h5ad.read(request, file)
+        if "row_attrs" in file and "matrix" in file:
+            return loom.read(request, file)
+        if tenx.matrix_groups(file):
+            return tenx.read_hdf5(request, file)
+    raise DataomeError(
+        f"{request.name}: is an HDF5 file but not h5ad, loom or 10x; convert it to h5ad."
+    )
