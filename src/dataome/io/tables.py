@@ -7,6 +7,7 @@ Text that a spreadsheet would take for a formula is written behind an apostrophe
 import csv
 import re
 from collections.abc import Collection, Iterable, Iterator, Sequence
+from contextlib import contextmanager
 from itertools import chain
 from pathlib import Path
 
@@ -21,6 +22,7 @@ from dataome.io.atomic import PathLike, atomic_path
 
 _FORMULA = r"'*(?:[=@\t\r].|[+-].*[^0-9.])"
 _ROWS_AT_ONCE = 1 << 20
+_TSV = pyarrow.csv.ParseOptions(delimiter="\t", newlines_in_values=True)
 
 
 def write_table(table: pd.DataFrame | Iterable[pd.DataFrame], path: PathLike) -> None:
@@ -90,30 +92,43 @@ def read_table(
     Columns in ``text`` stay text whatever they look like (an id such as ``007`` or ``NA``), with
     ``""`` for an empty cell. ``categorical`` returns text as categories, which suits long tables.
     """
-    try:
+    with _whole_table(path):
         table = _read_arrow(Path(path), text).to_pandas(
             strings_to_categorical=True, self_destruct=True, split_blocks=True
         )
-    except (pa.ArrowInvalid, UnicodeError, csv.Error) as error:
-        cause = str(error).splitlines()[0][:120]
-        raise DataomeError(
-            f"{path}: is not a whole table as dataome writes it ({cause}); make it again."
-        ) from error
     table.columns = [unescape(name) for name in table.columns]
-    if missing := [name for name in required if name not in table]:
-        raise DataomeError(
-            f"{path}: has no column {', '.join(missing)}; give the table of the step before."
-        )
+    _require(path, table.columns, required)
     for name in table.select_dtypes("category"):
         column = table[name].cat.rename_categories(lambda word: unescape(str(word)))
         table[name] = column if categorical else column.astype(object)
     return table
 
 
-def _read_arrow(path: Path, text: Collection[str]) -> pa.Table:
+@contextmanager
+def _whole_table(path: PathLike) -> Iterator[None]:
+    try:
+        yield
+    except (pa.ArrowInvalid, UnicodeError, csv.Error) as error:
+        cause = str(error).splitlines()[0][:120]
+        raise DataomeError(
+            f"{path}: is not a whole table as dataome writes it ({cause}); make it again."
+        ) from error
+
+
+def _require(path: PathLike, names: Collection[str], required: Collection[str]) -> None:
+    if missing := [name for name in required if name not in names]:
+        raise DataomeError(
+            f"{path}: has no column {', '.join(missing)}; give the table of the step before."
+        )
+
+
+def _is_parquet(path: Path) -> bool:
     with path.open("rb") as file:
-        is_parquet = file.read(4) == b"PAR1"
-    if is_parquet:
+        return file.read(4) == b"PAR1"
+
+
+def _read_arrow(path: Path, text: Collection[str]) -> pa.Table:
+    if _is_parquet(path):
         from pyarrow import parquet
 
         return parquet.read_table(path)
@@ -121,10 +136,55 @@ def _read_arrow(path: Path, text: Collection[str]) -> pa.Table:
     table = pyarrow.csv.read_csv(
         path,
         pyarrow.csv.ReadOptions(block_size=1 << 24),
-        pyarrow.csv.ParseOptions(delimiter="\t", newlines_in_values=True),
+        _TSV,
         pyarrow.csv.ConvertOptions(
             column_types=dict.fromkeys(text, words), null_values=[""], timestamp_parsers=["never"]
         ),
     )
     types = [f.with_type(pa.float64()) if pa.types.is_null(f.type) else f for f in table.schema]
     return table.cast(pa.schema(types))
+
+
+def read_parts(
+    path: PathLike, *, required: Collection[str], text: Collection[str], numbers: Collection[str]
+) -> Iterator[pd.DataFrame]:
+    """Read a long table in parts (at least one), for a step that need not hold all of it.
+
+    Only the columns in ``text``, as categories, and those of ``numbers`` that exist are read.
+    """
+    types = dict.fromkeys(text, pa.dictionary(pa.int32(), pa.string()))
+    types |= dict.fromkeys(numbers, pa.float64())
+    names = column_names(path)
+    _require(path, names, required)
+    schema = pa.schema({name: kind for name, kind in types.items() if name in names})
+    with _whole_table(path):
+        for batch in chain(_batches(Path(path), schema), [pa.RecordBatch.from_pylist([], schema)]):
+            part = batch.to_pandas(split_blocks=True)
+            for name in text:
+                if (words := part[name].cat.categories).astype(str).str.startswith("'").any():
+                    part[name] = part[name].cat.rename_categories(words.map(unescape))
+            yield part
+
+
+def _batches(path: Path, schema: pa.Schema) -> Iterator[pa.RecordBatch]:
+    if _is_parquet(path):
+        from pyarrow import parquet
+
+        words = [field.name for field in schema if pa.types.is_dictionary(field.type)]
+        with parquet.ParquetFile(path, read_dictionary=words, pre_buffer=False) as file:
+            yield from file.iter_batches(_ROWS_AT_ONCE, columns=schema.names)
+    else:
+        convert = pyarrow.csv.ConvertOptions(column_types=schema, include_columns=schema.names)
+        blocks = pyarrow.csv.ReadOptions(block_size=1 << 23)
+        yield from pyarrow.csv.open_csv(path, blocks, _TSV, convert)
+
+
+def column_names(path: PathLike) -> list[str]:
+    """The header of a table that a step wrote; for any other file, some arbitrary text."""
+    if _is_parquet(Path(path)):
+        from pyarrow import parquet
+
+        with _whole_table(path):
+            return parquet.read_schema(path).names
+    with Path(path).open(encoding="utf-8-sig", errors="replace") as file:
+        return [name.strip('"') for name in file.readline(1 << 20).rstrip("\n").split("\t")]

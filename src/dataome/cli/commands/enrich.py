@@ -1,0 +1,56 @@
+from pathlib import Path
+from typing import Any
+
+import click
+
+from dataome.cli import options
+from dataome.cli.enrich_options import enrich_options
+from dataome.cli.step import INPUT_FILE, OUTPUT_FILE, Step
+from dataome.enrich.settings import EnrichSettings
+
+
+@click.command("enrich", cls=Step)
+@click.argument("genes", type=INPUT_FILE)
+@options.gene_sets(required=True)
+@options.output_file("Table of the gene sets, most enriched first.")
+@click.option(
+    "--background",
+    type=INPUT_FILE,
+    help="The features that could have been chosen: the file of `explain --background`, a list, "
+    "or a standardised dataset or signature. Without it: all rows of a table from `adc`, "
+    "or else all genes of the gene sets.",
+)
+@click.option(
+    "--annotation",
+    type=INPUT_FILE,
+    help="A table that maps probes or CpG sites to genes, if the features are not yet genes.",
+)
+@click.option(
+    "--map",
+    "map_output",
+    type=OUTPUT_FILE,
+    help="Also write the enrichment map: the links between enriched gene sets.",
+)
+@options.fdr
+@enrich_options
+def command(
+    genes: Path,
+    gene_sets: tuple[Path, ...],
+    output: Path,
+    background: Path | None,
+    annotation: Path | None,
+    map_output: Path | None,
+    **settings: Any,
+) -> None:
+    """Find the gene sets enriched in GENES: a table from `explain` or `adc`, or a plain list."""
+    from dataome.enrich.terms import write_enrichment
+
+    write_enrichment(
+        genes,
+        output,
+        gene_sets=gene_sets,
+        background=background,
+        annotation=annotation,
+        map_output=map_output,
+        settings=EnrichSettings(**settings),
+    )

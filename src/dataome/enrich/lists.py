@@ -1,0 +1,91 @@
+"""The lists of features to test, and their backgrounds, from whichever file holds them."""
+
+import os
+from collections.abc import Iterable
+from dataclasses import dataclass
+
+import numpy as np
+import pandas as pd
+import pyarrow as pa
+import pyarrow.compute as pc
+
+from dataome.errors import DataomeError
+from dataome.io import store
+from dataome.io.atomic import PathLike
+from dataome.io.delimited import plain_name, read_user_table
+from dataome.io.features import examples
+from dataome.io.tables import column_names, read_table
+
+Source = pd.DataFrame | PathLike | Iterable[str]
+
+_FEATURE_COLUMNS = [
+    *("feature", "features", "gene", "genes", "symbol", "genesymbol", "hgncsymbol", "genename"),
+    *("geneid", "probe", "probeid", "idref", "id", "x"),
+]
+_YES, _NO = ["true", "1", "1.0", "yes"], ["false", "0", "0.0", "no", ""]
+
+
+@dataclass(frozen=True)
+class FeatureLists:
+    """One row per feature of each group. ``groups`` is None for a single list, whose code is 0."""
+
+    name: str
+    groups: pd.Index | None
+    features: pd.Index
+    group_codes: np.ndarray
+    feature_codes: np.ndarray
+    selected: np.ndarray
+
+
+def read_lists(source: Source, *, role: str) -> FeatureLists:
+    """Read a step's table, a typed list, or the features of a stored file."""
+    name = str(source) if isinstance(source, str | os.PathLike) else role
+    if isinstance(source, str | os.PathLike):
+        table = _read_file(source)
+    else:
+        table = source if isinstance(source, pd.DataFrame) else pd.DataFrame({"id": list(source)})
+    columns = {plain_name(str(column)): table[column] for column in table}
+    key = next((key for key in _FEATURE_COLUMNS if key in columns), None)
+    if key is None:
+        raise DataomeError(
+            f"{name}: has no column feature or gene; name one so, or give one id on each line."
+        )
+    codes, groups = np.zeros(len(table), int), None
+    if "group" in table:
+        codes, groups = pd.factorize(table["group"].astype(str))
+    selected = _truth(columns["selected"], name) if "selected" in columns else codes >= 0
+    cells = pa.array(columns[key].astype("string").to_numpy(object, na_value=""), pa.large_string())
+    rows = np.arange(len(table))
+    if key == "features":
+        lists = pc.split_pattern(cells, ";")
+        cells, rows = pc.list_flatten(lists), pc.list_parent_indices(lists).to_numpy()
+    filled = pc.not_equal(cells, "")
+    encoded, rows = cells.filter(filled).dictionary_encode(), rows[np.asarray(filled)]
+    features = pd.Index(encoded.dictionary.to_pylist(), dtype=object)
+    return FeatureLists(
+        name, groups, features, codes[rows], encoded.indices.to_numpy(), selected[rows]
+    )
+
+
+def _truth(column: pd.Series, name: str) -> np.ndarray:
+    codes, values = pd.factorize(column, use_na_sentinel=False)
+    words = pd.Index(["" if pd.isna(value) else str(value).lower() for value in values])
+    if len(unknown := words.difference([*_YES, *_NO])):
+        raise DataomeError(f"{name}: has {examples(unknown)} under selected; write true or false.")
+    return words.isin(_YES)[codes]
+
+
+def _read_file(path: PathLike) -> pd.DataFrame:
+    if (stamp := store.read_stamp(path)) is not None:
+        kind = store.Format(stamp.format, stamp.format_version, "standardize")
+        with store.open_stored(path, kind) as (file, _):
+            if "var/_index" not in file:
+                raise DataomeError(f"{path}: lists no features; give a standardised dataset.")
+            return pd.DataFrame({"feature": store.read_array(file["var/_index"])})
+    names = column_names(path)
+    if names[0] in ("group", "feature", "gene") and {"score", "selected", "features"} & {*names}:
+        return read_table(path, text=["group", "feature", "features", "gene"])
+    cells = read_user_table(path, header=False)
+    if cells.head(20).map(plain_name).isin(_FEATURE_COLUMNS).any(axis=None):
+        return read_user_table(path, expect=_FEATURE_COLUMNS)
+    return pd.DataFrame({"feature": cells.iloc[0] if len(cells) == 1 else cells[0]})

@@ -1,0 +1,139 @@
+"""Putting the chosen features, the background and the gene sets on one list of genes."""
+
+import logging
+from collections.abc import Iterable, Mapping
+from dataclasses import dataclass
+from itertools import chain
+
+import numpy as np
+import pandas as pd
+from scipy import sparse
+
+from dataome.enrich.lists import FeatureLists, Source, read_lists
+from dataome.errors import DataomeError
+from dataome.io.atomic import PathLike
+from dataome.io.features import examples
+
+log = logging.getLogger(__name__)
+
+
+@dataclass(frozen=True)
+class Universe:
+    """``members`` is sets × genes and ``background`` groups × genes.
+
+    ``queries`` holds each group's chosen genes that are in its background, in the given order.
+    ``offered`` holds a few of each group's features as they were given, for messages.
+    """
+
+    source: str
+    genes: np.ndarray
+    set_names: np.ndarray
+    members: sparse.csr_array
+    groups: pd.Index | None
+    background: np.ndarray
+    queries: list[np.ndarray]
+    offered: list[np.ndarray]
+
+
+def align(
+    genes: Source,
+    gene_sets: Mapping[str, Iterable[str]],
+    background: Source | None,
+    annotation: pd.Series | PathLike | None,
+) -> Universe:
+    """Genes match whatever their case, and keep the spelling of the chosen list."""
+    chosen = read_lists(genes, role="genes")
+    pool = None if background is None else read_lists(background, role="background")
+    if pool is None and not chosen.selected.all():
+        pool = chosen
+    sets = [list(members) for members in gene_sets.values()]
+    set_codes, set_genes = pd.factorize(np.array(list(chain.from_iterable(sets)), object))
+    features = chosen.features if pool is None else chosen.features.append(pool.features)
+    symbols = pd.Series(np.concatenate([_symbols(features, annotation), set_genes]), dtype=object)
+    gene_of, _ = pd.factorize(symbols.str.upper())
+    names = symbols[gene_of >= 0].groupby(gene_of[gene_of >= 0]).first().to_numpy()
+
+    rows = np.repeat(np.arange(len(sets)), [len(members) for members in sets])
+    columns = gene_of[len(features) :][set_codes]
+    members = sparse.csr_array((np.ones(len(rows), bool), (rows, columns)), (len(sets), len(names)))
+    count = 1 if chosen.groups is None else len(chosen.groups)
+    if pool is None:
+        allowed = np.broadcast_to(np.isin(np.arange(len(names)), columns), (count, len(names)))
+        if count:
+            log.info(
+                "The background is the %d genes of the gene sets; give --background to use the "
+                "features that could have been chosen.",
+                allowed[0].sum(),
+            )
+    else:
+        allowed = _background(chosen, pool, gene_of[len(chosen.features) :], len(names))
+
+    queries, offered, outside = [], [], 0
+    rows_of = pd.Series(np.flatnonzero(chosen.selected)).groupby(
+        chosen.group_codes[chosen.selected]
+    )
+    listed = {number: chosen.feature_codes[rows] for number, rows in rows_of}
+    for number in range(count):
+        codes = listed.get(number, np.array([], int))
+        found = pd.unique(gene_of[codes])
+        found = found[found >= 0]
+        queries.append(found[allowed[number, found]])
+        offered.append(chosen.features[codes[:3]].to_numpy())
+        outside += len(found) - len(queries[-1])
+    if pool is not None and outside:
+        if not any(map(len, queries)):
+            raise DataomeError(
+                f"{pool.name}: has none of the chosen features ({examples(chosen.features)}), but "
+                f"{examples(pool.features)}; give the features that they were chosen from."
+            )
+        log.warning("%s: lacks %d of the chosen genes, which are left out.", pool.name, outside)
+    return Universe(
+        chosen.name,
+        names,
+        np.array(list(gene_sets), object),
+        members.astype(np.float32),
+        chosen.groups,
+        allowed,
+        queries,
+        offered,
+    )
+
+
+def _symbols(features: pd.Index, annotation: pd.Series | PathLike | None) -> np.ndarray:
+    """Each feature's gene, or None."""
+    if annotation is None:
+        return features.to_numpy()
+    from dataome.io.platforms import read_annotation
+    from dataome.prepare.identifiers import to_symbols
+
+    if not isinstance(annotation, pd.Series):
+        annotation = read_annotation(annotation)
+    symbols = to_symbols(features, annotation)
+    return np.where(symbols == "", None, symbols)
+
+
+def _background(
+    chosen: FeatureLists, pool: FeatureLists, gene_of: np.ndarray, size: int
+) -> np.ndarray:
+    gene = gene_of[pool.feature_codes]
+    # Features without a gene have code -1, and land in a spare last column.
+    allowed = np.zeros((1 if pool.groups is None else len(pool.groups), size + 1), bool)
+    allowed[pool.group_codes, gene] = True
+    if pool.groups is None:
+        return np.broadcast_to(
+            allowed[:, :-1], (1 if chosen.groups is None else len(chosen.groups), size)
+        )
+    if chosen.groups is None:
+        if len(pool.groups) != 1:
+            raise DataomeError(
+                f"{pool.name}: has a background for each group, and {chosen.name} has no column "
+                "group; give the background of that one list."
+            )
+        return allowed[:, :-1]
+    row = pool.groups.get_indexer(chosen.groups)
+    if (row < 0).any():
+        raise DataomeError(
+            f"{pool.name}: has no background for {examples(chosen.groups[row < 0])}; "
+            f"give the file that was written with {chosen.name}."
+        )
+    return allowed[row, :-1]

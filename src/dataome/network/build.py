@@ -1,0 +1,211 @@
+"""From a table of pairs to the dataset network, the disease network and the groups to explain."""
+
+import logging
+from dataclasses import dataclass
+from pathlib import Path
+
+import numpy as np
+import pandas as pd
+
+from dataome.errors import DataomeError
+from dataome.io.atomic import Outputs, PathLike
+from dataome.io.features import examples
+from dataome.io.tables import read_parts, write_table
+from dataome.network.cliques import find_cliques
+from dataome.network.communities import find_communities
+from dataome.network.diseases import link_diseases
+from dataome.network.edges import NUMBERS, REQUIRED, Selection, nearest_neighbours, select_pairs
+from dataome.network.export import write_cytoscape, write_graphml
+from dataome.network.groups import choose_groups
+from dataome.network.nodes import commonest, labels, read_attributes
+from dataome.network.settings import NetworkSettings
+
+log = logging.getLogger(__name__)
+
+
+@dataclass(frozen=True, eq=False, repr=False)
+class Network:
+    """The tables of a network. ``save`` writes each as ``NAME.tsv``, and both graphs."""
+
+    nodes: pd.DataFrame
+    edges: pd.DataFrame
+    neighbours: pd.DataFrame
+    communities: pd.DataFrame
+    cliques: pd.DataFrame
+    disease_nodes: pd.DataFrame
+    disease_edges: pd.DataFrame
+    groups: pd.DataFrame
+
+    def save(self, folder: PathLike) -> None:
+        with Outputs() as outputs:
+            for name, table in vars(self).items():
+                write_table(table, outputs.stage(Path(folder, f"{name}.tsv")))
+            for name, nodes, edges in (
+                ("network", self.nodes, self.edges),
+                ("diseases", self.disease_nodes, self.disease_edges),
+            ):
+                write_graphml(nodes, edges, outputs.stage(Path(folder, f"{name}.graphml")))
+                write_cytoscape(nodes, edges, outputs.stage(Path(folder, f"{name}.cyjs")))
+
+
+def write_network(
+    pairs: PathLike,
+    output: PathLike,
+    *,
+    datasets: PathLike | None = None,
+    settings: NetworkSettings | None = None,
+) -> None:
+    """The ``build-network`` step."""
+    written = {Path(output, f"{name}.tsv").resolve() for name in Network.__annotations__}
+    for source in (pairs, datasets):
+        if source is not None and Path(source).resolve() in written:
+            raise DataomeError(f"{source}: would be written over; choose another output folder.")
+    build_network(pairs, datasets=datasets, settings=settings).save(output)
+
+
+def build_network(
+    pairs: pd.DataFrame | PathLike,
+    *,
+    datasets: pd.DataFrame | PathLike | None = None,
+    settings: NetworkSettings | None = None,
+) -> Network:
+    """Build the networks from ``a b similarity q``. ``datasets`` has ``id`` and any attributes."""
+    settings = settings or NetworkSettings()
+    attributes = pd.DataFrame() if datasets is None else read_attributes(datasets)
+    sheet = "datasets" if datasets is None or isinstance(datasets, pd.DataFrame) else str(datasets)
+    for column in (settings.network_by, settings.link_by):
+        if column is not None and column not in attributes:
+            raise DataomeError(
+                f"{sheet}: has no column {column}; give --datasets with it"
+                + (f", or name one of {examples(attributes, 12)}." if attributes.size else ".")
+            )
+    networks = labels(attributes, settings.network_by) if settings.network_by else None
+    selection = _select(pairs, networks, settings)
+    ids, ranked = selection.ids, selection.ranked
+    if datasets is not None:
+        _check_ids(ids, attributes.index, sheet)
+    attributes = attributes.reindex(ids, fill_value="")
+    network = labels(attributes, settings.network_by or "").to_numpy()
+
+    if settings.top_edges is None:
+        edges = ranked[ranked["significant"]]
+    else:
+        edges = ranked.groupby(network[ranked["a"]]).head(settings.top_edges)
+    a, b = edges["a"].to_numpy(), edges["b"].to_numpy()
+    community = find_communities(a, b, len(ids), resolution=settings.resolution, seed=settings.seed)
+    cliques = _cliques(a, b, len(ids), settings)
+    diseases = link_diseases(
+        edges, attributes, settings.link_by or "disease", min_weight=settings.min_weight
+    )
+    strongest = (edges if len(edges) else ranked).head(settings.explain_edges)
+    _note_significance(selection, settings)
+    groups = choose_groups(strongest, edges, ids, community, cliques, diseases, settings)
+
+    nodes = pd.DataFrame(
+        {
+            "id": ids,
+            "network": network,
+            "community": pd.Series(community, dtype="Int64").mask(community == 0),
+            "degree": np.bincount(np.concatenate([a, b]), minlength=len(ids)),
+        }
+    )
+    carried = attributes.rename(columns={name: f"{name}_in_sheet" for name in nodes})
+    code, names = pd.factorize(network)
+    edges = edges.assign(network=pd.Categorical.from_codes(code[a], names))
+    return Network(
+        nodes=nodes.join(carried.reset_index(drop=True)),
+        edges=_named(edges, ids, "a", "b"),
+        neighbours=_named(nearest_neighbours(ranked), ids, "id", "neighbour"),
+        communities=_describe_communities(community, a, b, attributes, settings),
+        cliques=pd.DataFrame(
+            [(n, len(clique), ";".join(ids[list(clique)])) for n, clique in enumerate(cliques, 1)],
+            columns=["clique", "size", "members"],
+        ),
+        disease_nodes=diseases.nodes,
+        disease_edges=diseases.links,
+        groups=_named(groups, ids, "a", "b"),
+    )
+
+
+def _select(
+    pairs: pd.DataFrame | PathLike, networks: pd.Series | None, settings: NetworkSettings
+) -> Selection:
+    if not isinstance(pairs, pd.DataFrame):
+        numbers = [*NUMBERS, "shared_samples"]
+        parts = read_parts(pairs, required=REQUIRED, text=["a", "b"], numbers=numbers)
+        return select_pairs(parts, networks, settings, str(pairs))
+    if missing := [name for name in REQUIRED if name not in pairs]:
+        raise DataomeError(f"pairs: has no column {', '.join(missing)}; test the pairs first.")
+    return select_pairs([pairs], networks, settings, "pairs")
+
+
+def _check_ids(ids: pd.Index, described: pd.Index, sheet: str) -> None:
+    missing = ids.difference(described)
+    if len(missing) == len(ids) > 0:
+        raise DataomeError(
+            f"{sheet}: has none of the pairs' ids ({examples(ids)}), but {examples(described)}; "
+            "give the table that `dataome describe` writes for these datasets."
+        )
+    if len(missing):
+        log.warning(
+            "%s: no attributes for %d datasets (%s).", sheet, len(missing), examples(missing)
+        )
+
+
+def _cliques(
+    a: np.ndarray, b: np.ndarray, size: int, settings: NetworkSettings
+) -> list[tuple[int, ...]]:
+    if not settings.max_cliques:
+        return []
+    cliques, complete = find_cliques(a, b, size)
+    cliques = [clique for clique in cliques if len(clique) >= settings.min_clique]
+    if not complete or len(cliques) > settings.max_cliques:
+        log.info("The network has too many cliques to list; only large ones are given.")
+    return cliques[: settings.max_cliques]
+
+
+def _note_significance(selection: Selection, settings: NetworkSettings) -> None:
+    if selection.ranked["significant"].any():
+        return
+    if selection.ranked.empty:
+        log.warning("No two datasets could be compared, so the network has no edges.")
+        return
+    cause = (
+        f"None of the {selection.tested} tested pairs is significant at q <= {settings.fdr}"
+        if selection.tested
+        else "No pair was tested for significance"
+    )
+    log.warning("%s; the most similar pairs are given to explain, marked not significant.", cause)
+
+
+def _named(table: pd.DataFrame, ids: pd.Index, *columns: str) -> pd.DataFrame:
+    names = {column: pd.Categorical.from_codes(table[column], ids) for column in columns}
+    return table.assign(**names).reset_index(drop=True)
+
+
+def _describe_communities(
+    community: np.ndarray,
+    a: np.ndarray,
+    b: np.ndarray,
+    attributes: pd.DataFrame,
+    settings: NetworkSettings,
+) -> pd.DataFrame:
+    count = community.max(initial=0)
+    within = np.bincount(community[a][community[a] == community[b]], minlength=count + 1)
+    columns = {"network": settings.network_by or "", "tissue": "tissue", "disease": "disease"}
+    described = pd.DataFrame({name: labels(attributes, c) for name, c in columns.items()})
+    rows = [
+        (
+            number,
+            len(members),
+            within[number],
+            within[number] / (len(members) * (len(members) - 1) / 2),
+            *(commonest(members[name]) for name in columns),
+            ";".join(members.index),
+        )
+        for number, members in described.groupby(community)
+        if number
+    ]
+    return pd.DataFrame(
+        rows, columns=["community", "size", "edges", "density", *columns, "members"]
+    )

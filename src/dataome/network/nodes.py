@@ -1,0 +1,47 @@
+"""What is known about the datasets, and the labels that group them."""
+
+import pandas as pd
+
+from dataome.errors import DataomeError
+from dataome.io.atomic import PathLike
+from dataome.io.delimited import read_user_table
+from dataome.io.features import examples
+
+_PATH_COLUMNS = ["path", "annotation", "orthologs"]
+_NO_LABEL = ["", "na", "n/a", "nan", "unknown", "-"]
+
+
+def read_attributes(source: pd.DataFrame | PathLike) -> pd.DataFrame:
+    """A samplesheet or a table of datasets as text, indexed by id and without its paths."""
+    if isinstance(source, pd.DataFrame):
+        name, table = "datasets", source.astype("string").fillna("").astype(object)
+    else:
+        name, table = str(source), read_user_table(source, expect=["id"])
+    known = ["id", "organism", "omics", "platform", "tissue", "disease", "samples", *_PATH_COLUMNS]
+    table = table.rename(columns={c: c.lower() for c in table if c.lower() in known})
+    if "id" not in table:
+        raise DataomeError(f"{name}: has no column id; give a samplesheet or datasets.tsv.")
+    if len(repeated := table["id"][table["id"].duplicated()]):
+        raise DataomeError(f"{name}: repeats the id {examples(repeated)}; give each id one row.")
+    # In a samplesheet `samples` names a file; in a table of datasets it is a count.
+    paths = [*_PATH_COLUMNS, "samples"] if "path" in table else []
+    return table.drop(columns=paths, errors="ignore").set_index("id")
+
+
+def labels(attributes: pd.DataFrame, column: str) -> pd.Series:
+    """A column's values with case and spacing made alike, and ``""`` where there is none."""
+    if column not in attributes:
+        return pd.Series("", attributes.index, dtype=object)
+    written = attributes[column].astype(str).str.split().str.join(" ")
+    folded = written.str.casefold()
+    return written.groupby(folded).transform("max").mask(folded.isin(_NO_LABEL), "")
+
+
+def commonest(values: pd.Series) -> str:
+    """The label that most of a community has, or the two that together cover most of it."""
+    counts = values[values != ""].sort_values().value_counts(sort=False)
+    counts = counts.sort_values(ascending=False, kind="stable")
+    for taken in (1, 2):
+        if counts.iloc[:taken].sum() > len(values) / 2:
+            return ", ".join(counts.index[:taken])
+    return "mixed" if len(counts) else ""
