@@ -7,8 +7,9 @@ import tarfile
 import unicodedata
 import zipfile
 import zlib
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from contextlib import ExitStack, contextmanager
+from itertools import takewhile
 from pathlib import Path
 from typing import IO, Any
 
@@ -23,7 +24,7 @@ OLD_EXCEL = b"\xd0\xcf\x11\xe0"
 MAX_TEXT_BYTES = 1 << 30
 """The most that is read as one piece of text. Matrices are streamed, and have no such limit."""
 
-_DAMAGE = (
+_DAMAGE: tuple[type[Exception], ...] = (
     *(EOFError, OSError, zlib.error, igzip_lib.IsalError, lzma.LZMAError),
     *(zipfile.BadZipFile, tarfile.TarError),
 )
@@ -32,7 +33,7 @@ _NOT_DATA = {
         "is a web page (HTML), not data; download the file itself"
     ),
     rb"\s*<\?xml": "is an XML document, not a table; export the table as text",
-    rb"RD[XAB][23]\n|[XAB]\n\0\0\0[\x02\x03]": "is an R object; export it from R as a table or h5ad",
+    rb"RD[XAB][23]\n|[XAB]\n\0\0\0[\x02\x03]": "is an R object; export it as a table or h5ad",
     rb"%PDF-": "is a PDF document; give the table as text or Excel",
     rb"\[CEL\]|@\0\0\0\x04\0\0\0|;\x01\0\0\0|IDAT\x03": (
         "holds one array's raw scan; give the summarised matrix of all samples"
@@ -143,6 +144,12 @@ def read_text(path: PathLike) -> str:
 
 def with_unix_line_ends(content: bytes) -> bytes:
     return content.replace(b"\r\n", b"\n").replace(b"\r", b"\n") if b"\r" in content else content
+
+
+def shared_start(names: Iterable[str]) -> str:
+    """The characters with which all the names begin."""
+    alike = takewhile(lambda letters: len(set(letters)) == 1, zip(*names, strict=False))
+    return "".join(letters[0] for letters in alike)
 
 
 def stem(path: PathLike) -> str:

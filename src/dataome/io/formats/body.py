@@ -150,7 +150,7 @@ def _scan(
     cells = words.split("\n")[:-1]
     if not words.isascii() or any(blank in words for blank in BLANKS if blank != "\n"):
         cells = [cell.strip(BLANKS) for cell in cells]
-    return count, cells
+    return int(count), cells
 
 
 def _interpret(

@@ -20,7 +20,16 @@ from dataome.io.features import examples
 from dataome.io.formats import tenx
 from dataome.io.formats.merging import Columns
 from dataome.io.matrix import dense
-from dataome.io.opening import HDF5, ZIP, first_bytes, is_clutter, open_binary, open_member, stem
+from dataome.io.opening import (
+    HDF5,
+    ZIP,
+    first_bytes,
+    is_clutter,
+    open_binary,
+    open_member,
+    shared_start,
+    stem,
+)
 from dataome.io.raw import Raw, Request, distinct, labels
 from dataome.parallel import map_threads
 
@@ -140,8 +149,8 @@ def _sample_names(request: Request, paths: Sequence[Path]) -> list[str]:
     accessions = [re.search(r"GSM\d+", name) for name in names]
     if all(accessions) and len({found[0] for found in accessions if found}) == len(names):
         return [found[0] for found in accessions if found]
-    start = os.path.commonprefix(names).rfind("/") + 1
-    shared = os.path.commonprefix([name[start:][::-1] for name in names])[::-1]
+    start = shared_start(names).rfind("/") + 1
+    shared = shared_start([name[start:][::-1] for name in names])[::-1]
     ending = re.search(r"[/._-].*", shared)
     return distinct(name[start:].removesuffix(ending[0] if ending else "") for name in names)
 

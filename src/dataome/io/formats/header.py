@@ -1,5 +1,6 @@
 """Telling from a table's first rows where its header is and what each column holds."""
 
+import logging
 from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass
@@ -7,12 +8,15 @@ from itertools import islice
 
 from dataome.errors import DataomeError
 from dataome.io.delimited import Row, filled, find_separator, plain_name, split_rows
+from dataome.io.features import examples
 from dataome.io.formats import vocabulary
 from dataome.io.formats.body import Layout, spread_rows
 from dataome.io.formats.lines import Chunk
 from dataome.io.formats.numbers import is_number, is_word
 from dataome.io.opening import decode
 from dataome.io.raw import Request
+
+log = logging.getLogger(__name__)
 
 _TOP_LINES, _TOP_BYTES = 80, 1 << 16
 
@@ -59,6 +63,9 @@ def find_header(request: Request, chunk: Chunk) -> Header:
             f"{request.name}: column {unnamed[0]} has numbers but no name in the header; "
             "name it or delete it."
         )
+    aside = [names[j] for j in texts if j and j in numeric and "id" not in names[j].lower()]
+    if aside and not program:
+        log.info("%s: taken as annotation, not as samples: %s.", request.name, examples(aside, 9))
     others = [_aligned(cells, sample, numeric) for _, cells in labels]
     above = [header, *labels] if header else []
     if above:
@@ -183,9 +190,9 @@ def _roles(
             texts.append(j)
         elif name or j in numbers:
             values.append(j)
-    for program, (counts, telltales) in vocabulary.QUANTIFIERS.items():
+    for quantifier, (counts, telltales) in vocabulary.QUANTIFIERS.items():
         if counts in keys and telltales.issubset(keys):
-            return [keys.index(counts)], texts, program
+            return [keys.index(counts)], texts, quantifier
     measures = [j for j in values if vocabulary.MEASURE_SUFFIX.search(names[j])]
     program = "featurecounts" if keys[1:6] == ["chr", "start", "end", "strand", "length"] else None
     return measures or values, texts, program

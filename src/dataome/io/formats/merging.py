@@ -32,7 +32,7 @@ class Columns:
             if len(new):
                 places[new] = len(self._keys) + np.arange(len(new))
                 self._keys = labels([*self._keys, *keys[new]])
-                self.features = labels([*self.features, *(ids[i] for i in new)])
+                self.features = labels([*self.features, *(ids[i] for i in new.tolist())])
             self._last_ids, self._last_places = ids, places
         self.samples.append(sample)
         self._columns.append((self._last_places, values))

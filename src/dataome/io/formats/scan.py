@@ -47,7 +47,7 @@ def scan(
     decimal: int,
     values: np.ndarray,
     text: np.ndarray,
-) -> tuple[int, int]:
+) -> tuple[int | np.int64, int | np.int64]:
     """Fill a row of ``values`` from each line, and ``text`` with the text cells, one to a line.
 
     ``data`` ends in a line end, at which every loop stops; ``values`` has a row for each line and
@@ -80,7 +80,7 @@ def scan(
                     at += _ONE
                 start = at
                 at, mantissa = _digits(data, at, np.uint64(0))
-                count, exponent = np.int64(at - start), 0
+                count, exponent = np.int64(at - start), np.int64(0)
                 if data[at] == decimal:
                     point = at + _ONE
                     at, mantissa = _digits(data, point, mantissa)

@@ -135,7 +135,7 @@ def _family(
 
 def _choose_platform(name: str, platforms: list[str]) -> DataomeError:
     return DataomeError(
-        f"{name}: is on the platforms {', '.join(platforms)}; choose one with --platform (platform)."
+        f"{name}: is on the platforms {', '.join(platforms)}; choose one with --platform."
     )
 
 

@@ -10,7 +10,6 @@ from itertools import chain
 
 import numpy as np
 import pandas as pd
-from scipy import sparse
 
 from dataome.errors import DataomeError
 from dataome.io.delimited import plain_name
@@ -19,7 +18,7 @@ from dataome.io.formats import excel, vocabulary
 from dataome.io.formats.body import Body, Layout, read_body
 from dataome.io.formats.header import Header, find_header
 from dataome.io.formats.lines import Chunk, Lines, open_lines
-from dataome.io.matrix import Block
+from dataome.io.matrix import Block, dense
 from dataome.io.opening import stem
 from dataome.io.platforms import with_symbols
 from dataome.io.raw import Raw, Request, distinct, labels
@@ -56,32 +55,38 @@ def _read(request: Request, lines: Lines) -> Raw:
         raise DataomeError(f"{request.name}: has a header but no rows; export it again.")
     if lines.unfinished:
         _refuse_cut_after_separator(request, body.values)
-    values, columns = body.values, _columns(request, header)
-    rows = _rows(request, body, header.layout)
-    program = header.program
+    rows, columns = _rows(request, body, header.layout), _columns(request, header)
+    values, program = body.values, header.program
     # Without their underscores, as old HTSeq wrote them, they are known only in its own file.
-    summaries = [
-        i for i in _summary_rows(rows.index) if not header.named or "_" in rows.index[i][:2]
-    ]
+    summaries = [i for i in _summaries(rows.index) if "_" in rows.index[i][:2] or not header.named]
     if summaries and not program:
         program = "star" if rows.index[summaries[0]].startswith("N_") else "htseq"
-    if len(rows) > 1 and vocabulary.TOTAL_ROW.fullmatch(rows.index[-1]):
-        log.info("%s: the last row, %r, is left out.", request.name, rows.index[-1])
-        summaries.append(len(rows) - 1)
-    if summaries:
-        kept = np.delete(np.arange(len(rows)), summaries)
+    if extra := summaries + _decorations(request, rows.index, values):
+        kept = np.delete(np.arange(len(rows)), extra)
         values, rows = values[:, kept], rows.iloc[kept]
     if program == "star" and not header.named:
         # Unstranded, forward and reverse counts of one sample; the first suits every library.
         values, columns = values[:1], columns.iloc[:1].set_axis(labels([stem(request.path)]))
+    elif not header.named and len(columns) > 1:
+        log.info("%s: has no header; its columns are numbered.", request.name)
     if not program and _samples_are_rows(request, header, rows.index, columns.index):
-        values = values.T.tocsr() if sparse.issparse(values) else np.ascontiguousarray(values.T)
+        values = values.T.copy() if isinstance(values, np.ndarray) else values.T.tocsr()
         rows, columns = columns, rows
     return Raw(program or "table", values, columns, with_symbols(rows), counts=bool(program))
 
 
+def _decorations(request: Request, ids: pd.Index, values: Block) -> list[int]:
+    """The positions of a totals row at the end, and of rows with neither an id nor a number."""
+    unnamed = np.flatnonzero(ids.to_numpy() == "")
+    found = unnamed[np.isnan(dense(values[:, unnamed])).all(axis=0)].tolist()
+    if len(ids) > 1 and vocabulary.TOTAL_ROW.fullmatch(ids[-1]):
+        log.info("%s: the last row, %r, is left out.", request.name, ids[-1])
+        found.append(len(ids) - 1)
+    return found
+
+
 def _refuse_cut_after_separator(request: Request, values: Block) -> None:
-    last = values[-1:] if isinstance(values, np.ndarray) else values[-1:].toarray()
+    last = dense(values[-1:])
     if np.isnan(last[0, -1]) and last.size > 1 and not np.isnan(values[:, :-1].sum()):
         raise DataomeError(
             f"{request.name}: ends in the middle of its last line, so it is cut short; "
@@ -106,8 +111,12 @@ def _rows(request: Request, body: Body, layout: Layout) -> pd.DataFrame:
     if len(texts) > 1 and 0 in texts and _are_row_numbers(names[0], texts[0]):
         del texts[0]
     candidates = [j for j in texts if not _is_locus(names[j]) and any(texts[j])]
-    if candidates and candidates[0] and texts.get(0) is None and 0 in layout.values:
-        candidates.sort(key=lambda j: not vocabulary.ID_COLUMN.fullmatch(plain_name(names[j])))
+    if 0 in layout.values:
+        # The text stands after the numbers, so its order says nothing.
+        keys = {j: plain_name(names[j]) for j in candidates}
+        candidates.sort(
+            key=lambda j: (not vocabulary.ID_COLUMN.fullmatch(keys[j]), "id" not in keys[j])
+        )
     if not candidates or _are_measurements(names[candidates[0]], texts[candidates[0]]):
         raise DataomeError(
             f"{request.name}: has no column of ids; put the genes or probes in the first column."
@@ -141,7 +150,7 @@ def _are_measurements(name: str, cells: Sequence[str]) -> bool:
     return fractions > len(top) / 2 or len(set(top)) < 0.8 * len(top)
 
 
-def _summary_rows(ids: pd.Index) -> list[int]:
+def _summaries(ids: pd.Index) -> list[int]:
     """They stand last or first, or wherever sorting by name put them."""
     text = "\n".join(ids)
     if "no_feature" not in text and "N_unmapped" not in text:
@@ -153,18 +162,17 @@ def _samples_are_rows(request: Request, header: Header, rows: pd.Index, columns:
     """Samples are columns unless the ids show otherwise."""
     if request.samples_in:
         return request.samples_in == "rows"
-    for_rows = _evidence(rows, columns)
-    corner = plain_name(header.layout.names[0])
-    hinted = vocabulary.SAMPLE_COLUMN.fullmatch(corner) and len(columns) > len(rows)
-    if not (for_rows or hinted) or _evidence(columns, rows):
-        return False
-    if for_rows > 1 or (for_rows and len(columns) > len(rows)) or (for_rows and hinted):
-        log.info("%s: the rows are the samples (%s).", request.name, examples(rows))
+    for_rows, for_columns = _evidence(rows, columns), _evidence(columns, rows)
+    # The first cell may name the rows or, as in UCSC Xena's files, the columns.
+    is_hinted = bool(vocabulary.SAMPLE_COLUMN.fullmatch(plain_name(header.layout.names[0])))
+    is_wide = len(columns) > len(rows)
+    if for_rows > for_columns and (for_rows > 1 or is_hinted or is_wide):
+        log.info("%s: the rows are taken as the samples (%s).", request.name, examples(rows))
         return True
-    if hinted:
+    if for_rows >= for_columns and (for_rows or (is_hinted and is_wide)):
         raise DataomeError(
             f"{request.name}: may have its samples in rows ({examples(rows)}) or in columns "
-            f"({examples(columns)}); say which with --samples-in (samples_in)."
+            f"({examples(columns)}); say which with --samples-in rows or --samples-in columns."
         )
     return False
 
@@ -176,4 +184,4 @@ def _evidence(samples: pd.Index, features: pd.Index) -> int:
     accessions = sum(vocabulary.SAMPLE_ID.search(name) is not None for name in some)
     if accessions > len(some) / 2 or (known > len(others) / 2 and known > 10):
         return 2
-    return int(known >= 2)
+    return int(known >= 2 and len(features) >= 10)

@@ -1,7 +1,6 @@
 """Cell Ranger's HDF5 files, and Matrix Market files with their lists of cells and features."""
 
 import io
-import os
 import re
 from collections.abc import Sequence
 from pathlib import Path
@@ -14,7 +13,7 @@ from scipy import sparse
 from dataome.errors import DataomeError
 from dataome.io.features import examples
 from dataome.io.formats import hdf5
-from dataome.io.opening import HDF5, first_bytes, is_clutter, open_binary, read_text
+from dataome.io.opening import HDF5, first_bytes, is_clutter, open_binary, read_text, shared_start
 from dataome.io.platforms import with_symbols
 from dataome.io.raw import Raw, Request, distinct, labels
 
@@ -32,8 +31,7 @@ def read_hdf5(request: Request, file: h5py.File) -> Raw:
     names = matrix_groups(file)
     if len(names) > 1 and request.platform not in names:
         raise DataomeError(
-            f"{request.name}: holds the genomes {examples(names, 9)}; "
-            "choose one with --platform (platform)."
+            f"{request.name}: holds the genomes {examples(names, 9)}; choose one with --platform."
         )
     group = file[request.platform if len(names) > 1 else names[0]]
     if "features" in group:
@@ -125,7 +123,7 @@ def _companions(request: Request) -> tuple[Path, Path]:
     for path in sorted(request.path.parent.iterdir()):
         if not path.is_file() or is_clutter(path.name):
             continue
-        alike = len(os.path.commonprefix([path.name, request.path.name]))
+        alike = len(shared_start([path.name, request.path.name]))
         words = re.findall(r"barcode|cell(?!ranger)|feature|gene|peak", path.name.lower())
         if (
             path == request.path

@@ -14,7 +14,7 @@ SAMPLE_COLUMN = re.compile(r"(sample|cell|patient|subject|barcode|specimen)(s|id
 ANNOTATION_COLUMN = re.compile(
     r"(gene|transcript|tx|exon|exonic|feature|effective|eff|mean)?(length|len|width)(bp|kb)?"
     r"|(gene|tx|chrom|chr)?(start|end|stop)(position|pos|bp)?"
-    r"|chr|chrom|chromosome(name)?|seqnames?|strand|pos|position|mapinfo|locus|band|gc|gccontent"
+    r"|chr|chrom|chromosome(name)?|seqnames?|strand|pos|position|mapinfo|locus|band|gccontent"
     r"|(entrez|ncbi|ensembl|hgnc|refseq|uniprot|unigene)(gene)?(ids?|symbol|accession)?"
     r"|(gene|probe|probeset|transcript|feature)(ids?|names?|symbols?|type|biotype|title)"
     r"|symbol|description|biotype|alias(es)?|synonyms?|annotation|notes?|comments?|remarks?"

@@ -1,0 +1,72 @@
+"""Reading text tables, against pandas' default reader. All the tables are generated."""
+
+import argparse
+import gzip
+
+import numpy as np
+import pandas as pd
+import pyarrow as pa
+import pyarrow.csv
+from harness import print_table, scratch, timed
+
+from dataome.io.matrix import dense
+from dataome.io.reading import read_raw
+from dataome.parallel import map_threads
+
+
+def generate(name, features, samples, draw):
+    """A table of features × samples, kept between runs."""
+    path = scratch("reading") / f"{features}x{samples}-{name}"
+    if not path.exists():
+        rng = np.random.default_rng(0)
+        columns = {"ID_REF": [f"{i}_at" for i in range(features)]}
+        columns |= {f"GSM{j}": draw(rng, features) for j in range(samples)}
+        text = pa.BufferOutputStream()
+        options = pyarrow.csv.WriteOptions(delimiter="\t", quoting_style="none")
+        pyarrow.csv.write_csv(pa.table(columns), text, options)
+        content = text.getvalue().to_pybytes()
+        path.write_bytes(gzip.compress(content, 4) if name.endswith(".gz") else content)
+    return path
+
+
+def logs(digits):
+    return lambda rng, size: rng.normal(8, 2, size).round(digits)
+
+
+def counts(rng, size):
+    return rng.poisson(0.1, size)
+
+
+def compare(label, paths):
+    """Both readers get the same threads when there are many files."""
+
+    def read_all(read):
+        return list(map_threads(read, paths, threads=None))[-1]
+
+    ours, raw = timed(lambda: read_all(read_raw), 3)
+    theirs, table = timed(lambda: read_all(lambda p: pd.read_csv(p, sep="\t", index_col=0)), 2)
+    np.testing.assert_allclose(dense(raw.load()), table.to_numpy().T, rtol=1e-7)
+    return [label, theirs, ours, theirs / ours]
+
+
+def main():
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("--quick", action="store_true", help="a tenth of the rows")
+    part = 10 if parser.parse_args().quick else 1
+    probes, genes = 54_675 // part, 10_000 // part
+    size = f"{probes:,} × 200"
+    cases = {
+        f"{size}, 5 decimals": [generate("short.tsv", probes, 200, logs(5))],
+        f"{size}, 5 decimals, gzip": [generate("short.tsv.gz", probes, 200, logs(5))],
+        f"{size}, 14 decimals as R writes": [generate("long.tsv", probes, 200, logs(14))],
+        f"{genes:,} × 3,000 cell counts, gzip": [generate("cells.tsv.gz", genes, 3000, counts)],
+        f"50 files of {genes:,} × 50, gzip": [generate("small.tsv.gz", genes, 50, logs(3))] * 50,
+    }
+    print_table(
+        ["Generated table", "pandas (s)", "dataome (s)", "Times faster"],
+        [compare(label, paths) for label, paths in cases.items()],
+    )
+
+
+if __name__ == "__main__":
+    main()
