@@ -10,8 +10,11 @@ SMALLEST_K = 4
 ENSEMBLE = range(20, 41)
 """The values of k that the paper's ensemble tries."""
 
-MIN_GENES = 100
-"""The fewest genes that two datasets must share."""
+MIN_GENES = 50
+"""The fewest genes that two datasets must share, however small k is."""
+
+MIN_SAMPLES = 4
+"""With fewer samples, correlations rank a gene's neighbours by chance."""
 
 MAX_GENES = 100_000
 """The most genes of one dataset: the search for neighbours grows with their square."""

@@ -1,0 +1,156 @@
+"""A dataset's gene-by-gene correlations: all that ADC needs from its cells."""
+
+from __future__ import annotations
+
+from contextlib import suppress
+from dataclasses import dataclass, field
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+import pandas as pd
+import psutil
+
+from dataome.adc import forms, gram
+from dataome.adc.settings import MAX_GENES, Settings
+from dataome.errors import DataomeError
+from dataome.io import store
+from dataome.io.atomic import PathLike
+from dataome.io.dataset import Dataset, as_dataset
+
+FORMAT = store.Format("dataome-correlations", 1, "correlate")
+
+STORED_NEIGHBOURS = 128
+"""Enough for k = 30 with any partner that has a third of the genes."""
+
+_WORKING_BYTES = 300_000_000
+_CONTAINER_LIMITS = ("/sys/fs/cgroup/memory.max", "/sys/fs/cgroup/memory/memory.limit_in_bytes")
+
+
+@dataclass(frozen=True, eq=False)
+class Correlations:
+    """Pearson correlations between a dataset's ``genes``, which are sorted by name.
+
+    ``values`` is genes × genes or, for a dataset with few samples, a thin factor of genes × samples
+    whose rows' products are the correlations. ``neighbours`` lists each gene's most correlated
+    genes by position, best first.
+    """
+
+    id: str
+    samples: int
+    genes: pd.Index = field(repr=False)
+    values: np.ndarray = field(repr=False)
+    neighbours: np.ndarray = field(repr=False)
+    parameters: dict[str, Any] = field(default_factory=dict, repr=False)
+
+    @classmethod
+    def open(cls, path: PathLike) -> Correlations:
+        """Open a file that ``correlate`` wrote. The values are mapped, not read."""
+        with store.open_stored(path, FORMAT) as (file, stamp):
+            stored = file["X"]
+            mapped = np.memmap(path, stored.dtype, "c", stored.id.get_offset(), stored.shape)
+            return cls(
+                stamp.id,
+                stamp.record["samples"],
+                store.read_frame(file["obs"]).index,
+                np.require(mapped, requirements=["ALIGNED", "ENSUREARRAY"]),
+                file["obsm/neighbours"][...].astype(np.int32),
+                stamp.parameters,
+            )
+
+    def save(self, path: PathLike) -> None:
+        """Write an h5ad file whose observations are the genes."""
+        genes, width = self.values.shape
+        record = {"samples": self.samples, "form": "factor" if width < genes else "square"}
+        columns = pd.RangeIndex(width) if width < genes else self.genes
+        with store.create(
+            path, FORMAT, identifier=self.id, parameters=self.parameters, record=record
+        ) as file:
+            store.write_array(file, "X", self.values)
+            store.write_frame(file, "obs", pd.DataFrame(index=self.genes))
+            store.write_frame(file, "var", pd.DataFrame(index=columns))
+            lists = self.neighbours.astype(np.min_scalar_type(genes))
+            store.write_array(store.create_group(file, "obsm"), "neighbours", lists)
+
+
+def correlate(
+    dataset: Dataset | PathLike, *, max_genes: int | None = None, threads: int | None = None
+) -> Correlations:
+    """Correlate a standardised dataset's genes, or its ``max_genes`` most variable ones.
+
+    The cells are read once, in blocks.
+    """
+    dataset = as_dataset(dataset)
+    columns = chosen_columns(dataset, Settings(max_genes=max_genes).max_genes)
+    check_memory([dataset], max_genes)
+    samples, genes = dataset.values.shape[0], len(columns)
+    scale = 1 / (dataset.std[columns] * np.sqrt(samples - 1))
+    scaling = gram.Scaling(columns, dataset.mean[columns], scale)
+    values = (
+        gram.unit_vectors(dataset.values, scaling)
+        if _width(samples, genes) < genes
+        else gram.correlation_matrix(dataset.values, scaling, threads=threads)
+    )
+    everyone = np.arange(genes)
+    count = min(STORED_NEIGHBOURS, genes - 1)
+    lists = forms.search(forms.restrict(values, everyone), everyone, count, threads)
+    names = dataset.features[columns].astype(str)
+    return Correlations(dataset.id, samples, names, values, lists, {"max_genes": max_genes})
+
+
+def chosen_columns(dataset: Dataset, max_genes: int | None) -> np.ndarray:
+    """The columns to correlate, in the order of their names, so that a file's order is moot."""
+    order = dataset.features.astype(str).argsort()
+    return order[np.sort(np.argsort(-dataset.std[order], kind="stable")[:max_genes])]
+
+
+def _width(samples: int, genes: int) -> int:
+    """A factor is the smaller form, but makes each pair cost in proportion to the samples."""
+    return samples if samples < min(genes, max(1000, genes // 8)) else genes
+
+
+def check_memory(datasets: list[Dataset], max_genes: int | None) -> None:
+    """Refuse datasets whose correlations could not be held together."""
+    needed = _WORKING_BYTES
+    for dataset in datasets:
+        samples, features = dataset.values.shape
+        genes = min(features, max_genes or features)
+        if genes > MAX_GENES:
+            raise DataomeError(
+                f"{dataset.id}: has {genes:,} features, and ADC takes up to {MAX_GENES:,}; "
+                "keep the most variable with --max-genes 20000."
+            )
+        width = _width(samples, genes)
+        needed += 4 * genes * width * (1 if width == genes else 6)
+    if needed > (available := available_memory()):
+        raise DataomeError(
+            f"{' and '.join(dataset.id for dataset in datasets)}: the gene-by-gene correlations "
+            f"need {needed / 1e9:.1f} GB of memory, and {available / 1e9:.1f} GB is free; "
+            "keep the most variable genes with --max-genes, or give the job more memory."
+        )
+
+
+def available_memory() -> int:
+    """Free bytes, or a container's limit if that is less."""
+    limits = [psutil.virtual_memory().available]
+    for path in _CONTAINER_LIMITS:
+        with suppress(OSError, ValueError):
+            limits.append(int(Path(path).read_text()))
+    return min(limits)
+
+
+def open_source(source: Correlations | Dataset | PathLike) -> Correlations | Dataset:
+    """Open the output of ``correlate`` or of ``standardize``, whichever the file is."""
+    if isinstance(source, Correlations | Dataset):
+        return source
+    stamp = store.read_stamp(source)
+    is_correlated = stamp is not None and stamp.format == FORMAT.name
+    return Correlations.open(source) if is_correlated else Dataset.open(source)
+
+
+def as_correlations(
+    source: Correlations | Dataset, max_genes: int | None, threads: int | None
+) -> Correlations:
+    if isinstance(source, Correlations):
+        return source
+    return correlate(source, max_genes=max_genes, threads=threads)

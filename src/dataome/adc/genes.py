@@ -1,0 +1,212 @@
+"""ADC on two datasets: a row for every gene that they share.
+
+Shen and Zhang 2021, doi:10.1371/journal.pcbi.1009548.
+"""
+
+from dataclasses import dataclass
+from typing import TypeAlias
+
+import numpy as np
+import pandas as pd
+import pyarrow as pa
+import pyarrow.compute as pc
+from scipy import sparse
+
+from dataome.adc import distance, forms, mismatch, neighbours
+from dataome.adc.correlations import (
+    Correlations,
+    as_correlations,
+    check_memory,
+    chosen_columns,
+    open_source,
+)
+from dataome.adc.gram import spans
+from dataome.adc.settings import ENSEMBLE, MIN_GENES, MIN_SAMPLES, Settings
+from dataome.errors import DataomeError
+from dataome.io.atomic import PathLike
+from dataome.io.dataset import Dataset
+from dataome.io.features import examples, shared_positions
+from dataome.parallel import map_threads, random_stream
+from dataome.statistics import benjamini_hochberg
+
+Source: TypeAlias = Correlations | Dataset | PathLike
+
+_BATCH_VALUES = 1 << 19
+
+
+class IncomparableError(DataomeError):
+    """Two sound datasets that ADC cannot compare. In a collection this only skips the pair."""
+
+
+def interrelated_genes(
+    first: Source,
+    second: Source,
+    *,
+    k: int = Settings.k,
+    ensemble: bool = False,
+    ensemble_votes: int = Settings.ensemble_votes,
+    max_genes: int | None = None,
+    fdr: float = Settings.fdr,
+    published: bool = False,
+    seed: int = 0,
+    threads: int | None = None,
+) -> pd.DataFrame:
+    """Test every shared gene for keeping its co-expressed partners across two datasets.
+
+    Each input is a standardised dataset or its correlations, in memory or as a file. The table
+    has the most interrelated genes first, and ``selected`` marks those that pass ``fdr``.
+    """
+    settings = Settings(
+        k=k,
+        ensemble=ensemble,
+        ensemble_votes=ensemble_votes,
+        max_genes=max_genes,
+        fdr=fdr,
+        published=published,
+        seed=seed,
+    )
+    return compare(first, second, settings, threads=threads)
+
+
+def compare(
+    first: Source, second: Source, settings: Settings, *, threads: int | None = None
+) -> pd.DataFrame:
+    """``interrelated_genes``, with its options in one object."""
+    x, y = _correlated([open_source(first), open_source(second)], settings, threads)
+    kept_x, kept_y = shared_positions(x.genes, y.genes)
+    names, k, sizes = x.genes[kept_x], settings.k, settings.sizes
+    a, b = _Side.of(x, kept_x, sizes[-1], threads), _Side.of(y, kept_y, sizes[-1], threads)
+    values, means = _describe(a, b, settings, threads)
+
+    table = pd.DataFrame({"gene": names, "dcor": values[:, sizes.index(k)]})
+    table["dcor_p"] = distance.t_test(table["dcor"].to_numpy(), k)
+    table["dcor_q"] = benjamini_hochberg(table["dcor_p"])
+    table["dcor_selected"] = table["dcor_q"] <= settings.fdr
+    if settings.ensemble:
+        calls = [distance.chosen(values[:, sizes.index(n)], n, settings.fdr) for n in ENSEMBLE]
+        table["dcor_votes"] = np.sum(calls, axis=0)
+        table["dcor_selected"] = table["dcor_votes"] >= settings.ensemble_votes
+    if settings.published:
+        table[["score", "p", "q", "selected"]] = table[
+            ["dcor", "dcor_p", "dcor_q", "dcor_selected"]
+        ]
+    else:
+        table["score"], table["p"] = _mismatch_test(a, b, settings, threads)
+        table["q"] = benjamini_hochberg(table["p"])
+        table["selected"] = table["q"] <= settings.fdr
+    table["shared_count"], table["shared_neighbours"] = _shared_neighbours(a, b, k, names)
+    own_a, own_b, moved_to_b, moved_to_a = means
+    table["connectivity_a"], table["connectivity_b"] = own_a, own_b
+    table["rewiring"] = np.minimum(own_a - moved_to_b, own_b - moved_to_a)
+    return table.iloc[np.lexsort([-table["score"], ~table["selected"]])].reset_index(drop=True)
+
+
+def _correlated(
+    sources: list[Correlations | Dataset], settings: Settings, threads: int | None
+) -> list[Correlations]:
+    """Make every check that needs no cells, then correlate what is not correlated yet."""
+    names = []
+    for source in sources:
+        if isinstance(source, Dataset):
+            samples = source.values.shape[0]
+            names.append(source.features[chosen_columns(source, settings.max_genes)].astype(str))
+        elif settings.max_genes in (None, source.parameters["max_genes"]):
+            samples = source.samples
+            names.append(source.genes)
+        else:
+            raise DataomeError(
+                f"{source.id}: is already correlated; give --max-genes to `dataome correlate`."
+            )
+        if samples < MIN_SAMPLES:
+            raise IncomparableError(
+                f"{source.id}: has {samples} samples, too few to correlate genes; "
+                f"ADC needs at least {MIN_SAMPLES}."
+            )
+    shared, needed = len(shared_positions(*names)[0]), max(MIN_GENES, 2 * settings.sizes[-1])
+    if shared < needed:
+        raise IncomparableError(
+            f"{sources[0].id} and {sources[1].id}: share {shared} genes, and k = "
+            f"{settings.sizes[-1]} needs {needed} (one has {examples(names[0])}; the other "
+            f"{examples(names[1])}); standardize both to the same names with --annotation or "
+            "--orthologs, or lower -k."
+        )
+    if datasets := [source for source in sources if isinstance(source, Dataset)]:
+        check_memory(datasets, settings.max_genes)
+    return [as_correlations(source, settings.max_genes, threads) for source in sources]
+
+
+@dataclass(frozen=True)
+class _Side:
+    """One dataset among the shared genes. A row of ``lists`` is a gene, then its neighbours."""
+
+    form: forms.Square | forms.Factor
+    lists: np.ndarray
+
+    @classmethod
+    def of(cls, source: Correlations, kept: np.ndarray, k: int, threads: int | None) -> "_Side":
+        """Take neighbours from the stored lists, and search only where those run out."""
+        form = forms.restrict(source.values, kept)
+        genes = np.arange(len(kept), dtype=np.int32)
+        places = np.full(len(source.genes), -1, np.int32)
+        places[kept] = genes
+        found = neighbours.first_kept(source.neighbours[kept], places, k - 1)
+        short = np.flatnonzero(found[:, -1] < 0)
+        found[short] = forms.search(form, short, k - 1, threads)
+        return cls(form, np.column_stack([genes, found]))
+
+    def weights(self, by_rank: np.ndarray) -> sparse.csr_matrix:
+        genes, count = len(self.lists), len(by_rank)
+        columns = self.lists[:, 1 : count + 1].ravel()
+        parts = np.tile(by_rank, genes), columns, np.arange(genes + 1) * count
+        return sparse.csr_matrix(parts, shape=(genes, genes))
+
+
+def _describe(
+    a: _Side, b: _Side, settings: Settings, threads: int | None
+) -> tuple[np.ndarray, np.ndarray]:
+    """Each gene's distance correlation at every k, and its mean correlations with neighbours.
+
+    The means are with a's neighbours in a, b's in b, a's in b, and b's in a.
+    """
+    sizes = np.array(settings.sizes)
+
+    def describe(genes: slice) -> tuple[np.ndarray, list[np.ndarray]]:
+        products = a.form.products(a.lists[genes]), b.form.products(b.lists[genes])
+        means = [
+            place.form.mean_with(genes, origin.lists[genes, 1 : settings.k])
+            for origin, place in ((a, a), (b, b), (a, b), (b, a))
+        ]
+        return distance.correlations(*products, sizes), means
+
+    per_gene = sizes[-1] * max(sizes[-1], a.form.values_per_gene, b.form.values_per_gene)
+    batches = spans(len(a.lists), max(_BATCH_VALUES // per_gene, 1))
+    values, means = zip(*map_threads(describe, batches, threads=threads, label="ADC"), strict=True)
+    return np.concatenate(values), np.concatenate(means, axis=1, dtype=np.float32)
+
+
+def _mismatch_test(
+    a: _Side, b: _Side, settings: Settings, threads: int | None
+) -> tuple[np.ndarray, np.ndarray]:
+    """The ensemble weighs each neighbour by how many k include it, and so stays one test."""
+    sizes = np.array(ENSEMBLE if settings.ensemble else [settings.k])
+    included = (np.arange(1, sizes[-1])[:, None] < sizes).sum(axis=1)
+    by_rank = (included / included.sum()).astype(np.float32)
+    groups = mismatch.Groups.draw(len(a.lists), random_stream(settings.seed, "adc"))
+    return mismatch.scores_and_p(
+        b.form.sums(a.weights(by_rank), groups, threads),
+        a.form.sums(b.weights(by_rank), groups, threads),
+        groups,
+        threads=threads,
+    )
+
+
+def _shared_neighbours(
+    a: _Side, b: _Side, k: int, names: pd.Index
+) -> tuple[np.ndarray, np.ndarray]:
+    """How many neighbours each gene has in both datasets, and their names in order."""
+    first, second = np.sort(a.lists[:, 1:k]), np.ascontiguousarray(b.lists[:, 1:k])
+    shared = neighbours.in_both(first, second)
+    counts = shared.sum(axis=1)
+    words = pa.array(names, pa.string()).take(first[shared])
+    lists = pa.ListArray.from_arrays(np.r_[0, counts.cumsum()], words)
+    return counts, pc.binary_join(lists, ";").to_numpy(zero_copy_only=False)

@@ -1,0 +1,129 @@
+"""The gene-by-gene Pearson correlations, summed over blocks of cells.
+
+Both kernels add centred products, so float32 loses nothing to cancellation however many cells
+there are. The work is cut into tiles of a fixed size, each on one core, which makes the rounding
+independent of the number of threads: a last-digit change could swap two neighbours' ranks.
+"""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+from typing import TypeVar
+
+import numpy as np
+from scipy import sparse
+
+from dataome.adc import panels
+from dataome.io.matrix import Block, Matrix, dense
+from dataome.parallel import map_threads, progress
+
+Item = TypeVar("Item")
+
+SPARSE_BELOW = 0.25
+"""The density at which the sparse kernel and the dense product take about the same time."""
+
+_TILE = 1280
+_DENSE_CELLS = 2048
+_SPARSE_CELLS = 12 * panels.CELLS
+
+
+@dataclass(frozen=True)
+class Scaling:
+    """Which ``columns`` to take, and how each becomes a centred vector of length 1."""
+
+    columns: np.ndarray
+    mean: np.ndarray
+    scale: np.ndarray
+
+    def apply(self, block: np.ndarray, genes: slice = slice(None)) -> np.ndarray:
+        units = block.take(self.columns[genes], axis=1)
+        units -= self.mean[genes].astype(np.float32)
+        units *= self.scale[genes].astype(np.float32)
+        return units
+
+
+def spans(total: int, size: int) -> list[slice]:
+    return [slice(start, min(start + size, total)) for start in range(0, total, size)]
+
+
+def unit_vectors(values: Matrix, scaling: Scaling) -> np.ndarray:
+    """Genes × samples, such that the product of two rows is their correlation."""
+    factor = np.empty((len(scaling.columns), values.shape[0]), np.float32)
+    for start, stop in values.spans(256):
+        factor[:, start:stop] = scaling.apply(dense(values.rows(start, stop))).T
+    return factor
+
+
+def correlation_matrix(values: Matrix, scaling: Scaling, *, threads: int | None) -> np.ndarray:
+    """Genes × genes. Memory beyond the result is one block of cells."""
+    genes = len(scaling.columns)
+    matrix = np.zeros((genes, genes), np.float32)
+    add, cells = (
+        (_add_sparse, _SPARSE_CELLS)
+        if _density(values) < SPARSE_BELOW
+        else (_add_dense, _DENSE_CELLS)
+    )
+    for span in progress(values.spans(cells), "Correlating genes"):
+        add(matrix, values.rows(*span), scaling, threads)
+
+    def mirror(strip: slice) -> None:
+        for earlier in spans(strip.start, 256):
+            matrix[strip, earlier] = matrix[earlier, strip].T
+        corner = np.triu(matrix[strip, strip])
+        matrix[strip, strip] = corner + np.triu(corner, 1).T
+
+    _each(mirror, spans(genes, 256), threads)
+    return matrix
+
+
+def _density(values: Matrix) -> float:
+    if values.is_sparse:
+        return values.density
+    first = dense(values.rows(0, min(values.shape[0], 128)))
+    return np.count_nonzero(first) / first.size
+
+
+def _each(function: Callable[[Item], None], items: list[Item], threads: int | None) -> None:
+    for _ in map_threads(function, items, threads=threads):
+        pass
+
+
+def _add_dense(matrix: np.ndarray, block: Block, scaling: Scaling, threads: int | None) -> None:
+    """Add the tiles on and above the diagonal; NumPy uses syrk for those on it."""
+    cells = np.ascontiguousarray(dense(block))
+    strips = spans(len(matrix), _TILE)
+    units = list(map_threads(lambda strip: scaling.apply(cells, strip), strips, threads=threads))
+
+    def add(tile: tuple[int, int]) -> None:
+        row, column = tile
+        matrix[strips[row], strips[column]] += units[row].T @ units[column]
+
+    count = len(strips)
+    _each(
+        add, [(i, i + gap) for gap in reversed(range(count)) for i in range(count - gap)], threads
+    )
+
+
+def _add_sparse(matrix: np.ndarray, block: Block, scaling: Scaling, threads: int | None) -> None:
+    """Add uncentred sparse genes times centred dense ones.
+
+    A centred gene sums to 0 over all cells, so the other factor needs no centring.
+    """
+    cells = sparse.csr_matrix(block)
+    places = np.full(cells.shape[1], -1, np.int32)
+    places[scaling.columns] = np.arange(len(matrix))
+    zero = (-scaling.mean * scaling.scale).astype(np.float32)
+
+    def transpose(chunk: slice) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
+        pointers = cells.indptr[chunk.start : chunk.stop + 1]
+        return panels.by_column(pointers, cells.indices, cells.data, places, scaling.scale)
+
+    chunks = list(map_threads(transpose, spans(cells.shape[0], panels.CELLS), threads=threads))
+
+    def add(strip: slice) -> None:
+        panel, totals = panels.new_panel(panels.CELLS), panels.new_panel(strip.stop)
+        for pointers, rows, values in chunks:
+            panels.fill_panel(panel, zero[strip], pointers[strip.start :], rows, values)
+            panels.add_product(totals, pointers, rows, values, panel)
+        matrix[: strip.stop, strip] += totals[:, : strip.stop - strip.start]
+
+    _each(add, spans(len(matrix), panels.WIDTH)[::-1], threads)

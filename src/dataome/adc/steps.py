@@ -1,0 +1,161 @@
+"""ADC from files to files: what the commands and ``run`` call."""
+
+import logging
+from collections.abc import Sequence
+from pathlib import Path
+
+from dataome.adc import choice, pair_tables
+from dataome.adc.collection import check_distinct, compare_pair
+from dataome.adc.correlations import FORMAT, Correlations, correlate
+from dataome.adc.genes import compare
+from dataome.adc.hubs import Interactions
+from dataome.adc.pair_tables import pair_file_name
+from dataome.adc.settings import Settings
+from dataome.adc.summary import write_summary
+from dataome.errors import DataomeError
+from dataome.io import dataset, store
+from dataome.io.atomic import PathLike, file_name
+from dataome.io.tables import read_parts, write_table
+from dataome.parallel import map_threads, progress
+
+log = logging.getLogger(__name__)
+
+
+def _by_id(paths: Sequence[PathLike], kind: store.Format) -> dict[str, PathLike]:
+    """The files in order of their ids."""
+    ids = [store.check_stamp(path, store.read_stamp(path), kind).id for path in paths]
+    check_distinct(ids)
+    return dict(sorted(zip(ids, paths, strict=True)))
+
+
+def write_correlations(
+    paths: Sequence[PathLike],
+    *,
+    output: PathLike | None = None,
+    folder: PathLike | None = None,
+    max_genes: int | None = None,
+    threads: int | None = None,
+) -> list[Path]:
+    """Correlate one dataset into ``output``, or each of many into ``folder``."""
+    sources = _by_id(paths, dataset.FORMAT)
+    targets = [Path(output or Path(folder or "", f"{file_name(id_)}.h5ad")) for id_ in sources]
+    if both := {Path(path).resolve() for path in paths} & {path.resolve() for path in targets}:
+        raise DataomeError(f"{min(both)}: is an input; choose another folder for the output.")
+    work = list(zip(sources.values(), targets, strict=True))
+    for source, target in progress(work, "Correlating" if len(work) > 1 else None):
+        correlate(source, max_genes=max_genes, threads=threads).save(target)
+    return targets
+
+
+def write_genes(
+    first: PathLike,
+    second: PathLike,
+    output: PathLike,
+    settings: Settings,
+    *,
+    threads: int | None = None,
+) -> None:
+    """Compare two standardised or correlated datasets."""
+    genes = compare(first, second, settings, threads=threads)
+    write_table(genes, output)
+    log.info("%d of %d shared genes are selected.", genes["selected"].sum(), len(genes))
+
+
+def write_chosen_pairs(
+    paths: Sequence[PathLike],
+    output: PathLike,
+    settings: Settings,
+    *,
+    similarities: PathLike | None = None,
+) -> None:
+    """Choose pairs of correlated datasets: all, the network's edges, or the most alike."""
+    files = _by_id(paths, FORMAT)
+    ids, limit = list(files), settings.max_adc_pairs
+    possible = len(ids) * (len(ids) - 1) // 2
+    if possible <= limit:
+        write_table(choice.all_pairs(ids), output)
+        return
+    if similarities:
+        parts = read_parts(
+            similarities,
+            required=["a", "b", "similarity", "q"],
+            text=["a", "b"],
+            numbers=["similarity", "q", "shared_samples"],
+        )
+        pairs = choice.strongest_edges(parts, ids, fdr=settings.fdr, limit=limit)
+    else:
+        pairs = choice.most_alike(map(Correlations.open, files.values()), ids, limit=limit)
+    write_table(pairs, output)
+    log.info(
+        "ADC compares %d of the %d pairs: %s. See --max-adc-pairs.",
+        len(pairs),
+        possible,
+        "the network's edges" if similarities else "those with the most alike co-expression",
+    )
+
+
+def write_pair(
+    first: PathLike,
+    second: PathLike,
+    output: PathLike,
+    settings: Settings,
+    *,
+    threads: int | None = None,
+) -> None:
+    """Compare two correlated datasets of a collection."""
+    a, b = sorted(map(Correlations.open, (first, second)), key=lambda side: side.id)
+    pair = compare_pair(a, b, settings, threads)
+    if pair.note:
+        log.warning("ADC skips a pair. %s", pair.note)
+    pair_tables.write(pair, output)
+
+
+def write_block(
+    paths: Sequence[PathLike],
+    pairs: PathLike,
+    folder: PathLike,
+    settings: Settings,
+    *,
+    block: int = 1,
+    blocks: int = 1,
+    threads: int | None = None,
+) -> list[Path]:
+    """Compare every ``blocks``-th of the chosen pairs, starting from number ``block``."""
+    if not 1 <= block <= blocks:
+        raise DataomeError(f"--block: cannot be {block} of {blocks}; give 1 to {blocks}.")
+    files = _by_id(paths, FORMAT)
+    chosen = pair_tables.read_chosen(pairs)[block - 1 :: blocks]
+    if missing := sorted({identifier for pair in chosen for identifier in pair} - set(files)):
+        raise DataomeError(
+            f"{pairs}: names {missing[0]}, which is not among the inputs; add its correlations."
+        )
+
+    def write(pair: tuple[str, str]) -> Path:
+        target = Path(folder, pair_file_name(*pair))
+        write_pair(files[pair[0]], files[pair[1]], target, settings, threads=threads)
+        return target
+
+    Path(folder).mkdir(parents=True, exist_ok=True)
+    return list(map_threads(write, chosen, threads=threads, label="ADC"))
+
+
+def write_collection(
+    paths: Sequence[PathLike],
+    folder: PathLike,
+    settings: Settings,
+    *,
+    correlations: PathLike,
+    similarities: PathLike | None = None,
+    interactions: PathLike | None = None,
+    threads: int | None = None,
+) -> None:
+    """All the steps, from standardised datasets. ``correlations`` is a folder for working files."""
+    if interactions:
+        Interactions.read(interactions)  # A bad table is refused before the long work.
+    files = write_correlations(
+        paths, folder=correlations, max_genes=settings.max_genes, threads=threads
+    )
+    chosen = Path(correlations, ".chosen.tsv")
+    write_chosen_pairs(files, chosen, settings, similarities=similarities)
+    tables = write_block(files, chosen, Path(folder, "pairs"), settings, threads=threads)
+    write_summary(tables, chosen, folder, interactions=interactions)
