@@ -161,7 +161,7 @@ def _noise_level(values: np.ndarray) -> tuple[float, float]:
     floor = float(values.min())
     if floor > 0 and np.mean(values == floor) > 0.02 and positive.max() > floor:
         return floor, floor
-    return 0.0, float(np.quantile(positive, 0.1))
+    return 0.0, float(np.quantile(positive, 0.25))
 
 
 def _reference(values: np.ndarray) -> tuple[np.ndarray, np.ndarray]:

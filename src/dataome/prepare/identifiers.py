@@ -14,6 +14,7 @@ import pyarrow.compute as pc
 from dataome.errors import DataomeError
 from dataome.io.atomic import PathLike
 from dataome.io.features import examples
+from dataome.io.formats.vocabulary import SUMMARY_ROW
 from dataome.prepare.dates import DATE, gene_of_date
 from dataome.prepare.gene_tables import Lookup, read_gene_list, read_orthologs, read_symbols
 from dataome.prepare.settings import StandardizeSettings
@@ -28,7 +29,7 @@ _KINDS = {
     "probes": r".*_[as]t|ILMN_\d+|A_\d+_P\d+|[A-Z]{2}_\d{6,}(\.\d+)?",
 }
 _ENSEMBL_SUFFIX = r"^(ENS[A-Z]*\d{6,})(\.\d+(_\d+)?)?(_PAR_Y)?$"
-_NOT_MEASUREMENTS = r"^(__[a-z_Q]+$|N_(unmapped|multimapping|noFeature|ambiguous)$|AFFX-|ERCC-\d)"
+_CONTROLS = r"^(AFFX-|ERCC-\d)"
 _JOINED_IDS = [
     r"^ENS[A-Z]*\d{6,}(?:\.\d+)?[|_:]([A-Za-z].*)$",
     r"^([^|]+)[|_:]ENS[A-Z]*\d{6,}(?:\.\d+)?$",
@@ -37,6 +38,7 @@ _JOINED_IDS = [
 _SEVERAL_GENES = r"//|[;,|]"
 _NO_GENE = r"^(|\?|-+.*)$"
 _SEQUENCE_ACCESSION = r"^([A-Z]\d{5}|[A-Z]{2}_?\d{6,})$"
+FEWEST_FEATURES = 2
 _FEWEST_MAPPED = 0.02
 _JUDGED_IDS = 300
 
@@ -74,7 +76,9 @@ def name_features(var: pd.DataFrame, settings: StandardizeSettings, label: str) 
     kind = kind_of(var.index)
     record: dict[str, Any] = {"features_read": len(var), "ids_read": kind}
     ids = _plain_ids(_text(var.index))
-    counted = ~_match(ids, _NOT_MEASUREMENTS)
+    counted = ~_match(ids, f"^({SUMMARY_ROW.pattern}|)$")
+    if (controls := _match(ids, _CONTROLS)).mean() < 0.5:
+        counted &= ~controls
     if "feature_type" in var and (is_gene := var["feature_type"] == "Gene Expression").any():
         counted &= is_gene.to_numpy(bool, na_value=False)
     ids = _drop(ids, ~counted)
@@ -93,7 +97,12 @@ def name_features(var: pd.DataFrame, settings: StandardizeSettings, label: str) 
     names = _human(symbols, settings.orthologs, record, label) if settings.orthologs else symbols
     if settings.exclude is not None:
         names = _without_excluded(names, [ids, symbols, names], settings.exclude, record, label)
-    encoded = _drop(names, pc.equal(names, "")).dictionary_encode()
+    encoded = names.dictionary_encode()
+    if len(encoded.dictionary) < FEWEST_FEATURES:
+        raise DataomeError(
+            f"{label}: its {len(var)} rows ({examples(var.index)}) leave "
+            f"{len(encoded.dictionary)} usable features; give at least {FEWEST_FEATURES}."
+        )
     targets = encoded.indices.fill_null(-1).to_numpy()
     if repeated := int(np.count_nonzero(targets >= 0)) - len(encoded.dictionary):
         record["features_collapsed"] = repeated
@@ -109,9 +118,11 @@ def _annotated(
         annotation = read_symbols(settings.annotation, settings.platform)
         symbols = _annotate(ids, annotation)
         # One annotation may be given for a whole collection, of which some already have symbols.
-        if _count(symbols) >= max(_count(annotation.among_values(ids)), _FEWEST_MAPPED * len(ids)):
+        already = _count(annotation.among_values(ids))
+        enough = _FEWEST_MAPPED * min(len(ids), len(annotation.keys))
+        if _count(symbols) >= max(already, enough):
             return symbols
-        if _count(annotation.among_values(ids)) < _FEWEST_MAPPED * len(ids):
+        if already < enough:
             raise DataomeError(
                 f"{label}: its ids ({examples(var.index)}) are not those of {settings.annotation} "
                 f"({examples(annotation.keys)}); give the annotation of this platform."
@@ -249,4 +260,6 @@ def _count(names: pa.Array) -> int:
 
 
 def _share(part: pa.Array, whole: pa.Array, what: str) -> str:
-    return f"{_count(part):,} of {_count(whole):,} {what} ({_count(part) / _count(whole):.0%})"
+    return (
+        f"{_count(part):,} of {_count(whole):,} {what} ({_count(part) / max(_count(whole), 1):.0%})"
+    )

@@ -11,7 +11,7 @@ from dataome.io.matrix import Block, Matrix
 from dataome.parallel import map_threads
 from dataome.prepare import blocks
 from dataome.prepare.bulk import BulkNormaliser
-from dataome.prepare.identifiers import Naming
+from dataome.prepare.identifiers import FEWEST_FEATURES, Naming
 from dataome.prepare.normaliser import Normaliser, Summary
 from dataome.prepare.settings import StandardizeSettings
 from dataome.prepare.sources import Chosen
@@ -20,7 +20,6 @@ from dataome.prepare.variable_genes import normalised_dispersion
 log = logging.getLogger(__name__)
 
 FEWEST_SAMPLES = 3
-_FEWEST_FEATURES = 2
 _BULK_DETECTED, _CELLS_DETECTED, _FEWEST_CELLS_DETECTED = 0.2, 0.01, 3
 _ROUNDING = 2e-6
 """A spread below this part of the mean is float32's rounding, not variation."""
@@ -147,14 +146,14 @@ def _choose_features(
         if count := int((kept & fails).sum()):
             record[f"features_{cause}"] = count
         kept &= ~fails
-    if kept.sum() < _FEWEST_FEATURES:
+    if kept.sum() < FEWEST_FEATURES:
         cause, remedy = {
             "features_missing": ("are too often missing", "raise --max-missing"),
-            "features_constant": ("are constant", "give samples that differ"),
+            "features_constant": ("are constant or all zero", "give samples that differ"),
             "features_rare": ("are rarely above zero", "lower --min-detected"),
         }[max(record, key=record.__getitem__, default="features_constant")]
         raise DataomeError(
             f"{label}: {max(record.values(), default=0):,} of its {len(kept):,} features {cause}, "
-            f"and at least {_FEWEST_FEATURES} must remain; {remedy}."
+            f"and at least {FEWEST_FEATURES} must remain; {remedy}."
         )
     return np.flatnonzero(kept), record

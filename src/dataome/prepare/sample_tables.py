@@ -10,17 +10,15 @@ import pandas as pd
 
 from dataome.errors import DataomeError
 from dataome.io.atomic import PathLike
-from dataome.io.delimited import plain_name, read_user_table
+from dataome.io.delimited import read_user_table
 from dataome.io.features import examples
-from dataome.io.opening import first_bytes, read_text
+from dataome.io.formats import gct, magetab, series_matrix
+from dataome.io.opening import first_bytes
 
 log = logging.getLogger(__name__)
 
 _NAME_COLUMNS = ("sample", "sample id", "sample name", "source name", "geo accession", "barcode")
 _MISSING = ("", "NA", "N/A", "n/a", "#N/A", "NaN", "nan", "<NA>", "NULL", "null")
-_CLS = re.compile(rb"(\xef\xbb\xbf)?\s*(\d+[ \t]+\d+[ \t]+1\s*[\r\n]#|#numeric\s)")
-_SDRF_FIELD = re.compile(r"(?i)(characteristics|factor ?value|comment) *\[(.+?)\].*")
-_SDRF_ACCESSIONS = ("enarun", "enaexperiment", "geoaccession")
 _FILE_ENDINGS = re.compile(
     r"(?i)([._]?Aligned.*|[._]sorted|\.(bam|sam|cram|cel|idat|gpr|txt|tsv|sf|f(ast)?q|gz|counts?))+$"
 )
@@ -68,17 +66,23 @@ def match_names(names: Sequence[str], listed: Sequence[str]) -> np.ndarray:
     return found
 
 
-def add_sample_table(obs: pd.DataFrame, table: PathLike | pd.DataFrame, label: str) -> pd.DataFrame:
+def add_sample_table(obs: pd.DataFrame, path: PathLike, label: str) -> pd.DataFrame:
     """``obs`` with the table's columns, which take the place of those with the same names."""
-    if isinstance(table, pd.DataFrame):
-        text = table.reset_index().astype("string").fillna("").astype(object).rename(columns=str)
-        added = _line_up(obs, text, "the sample table", label).drop(
-            columns="index", errors="ignore"
-        )
-    elif _CLS.match(first_bytes(table)):
-        added = _read_cls(table, len(obs), label)
+    start = first_bytes(path)
+    if gct.is_cls(start):
+        added = gct.read_cls(path)
+        if len(added) != len(obs):
+            raise DataomeError(
+                f"{path}: has {len(added)} labels and {label} has {len(obs)} samples; "
+                "give the CLS file of this matrix."
+            )
+    elif magetab.is_sdrf(start):
+        added = magetab.read_sdrf(path, list(obs.index))
+    elif series_matrix.is_series_matrix(start):
+        table = series_matrix.read_samples(path)[0].reset_index(names="sample")
+        added = _line_up(obs, table, path, label)
     else:
-        added = _line_up(obs, _read_upright(table, obs.index), str(table), label)
+        added = _line_up(obs, _read_upright(path, obs.index), path, label)
     added = added.mask(added.isin(_MISSING)).set_axis(obs.index)
     return pd.concat([obs.drop(columns=added.columns, errors="ignore"), added], axis="columns")
 
@@ -95,7 +99,7 @@ def _read_upright(path: PathLike, names: pd.Index) -> pd.DataFrame:
     return table
 
 
-def _line_up(obs: pd.DataFrame, table: pd.DataFrame, source: str, label: str) -> pd.DataFrame:
+def _line_up(obs: pd.DataFrame, table: pd.DataFrame, source: PathLike, label: str) -> pd.DataFrame:
     names, key = _best_key(obs, table)
     table = table[table[key] != ""]
     listed = list(dict.fromkeys(table[key]))
@@ -115,12 +119,14 @@ def _line_up(obs: pd.DataFrame, table: pd.DataFrame, source: str, label: str) ->
             f"; its rows without a sample are {examples(unused, 10)}" if unused else "",
         )
     wanted = [listed[place] if place >= 0 else "" for place in found]
-    table = table[table[key].isin(wanted)]
-    is_sdrf = any(plain_name(name) == "sourcename" for name in table) and any(
-        _SDRF_FIELD.fullmatch(name) for name in table
-    )
-    rows = _sdrf_samples(table, key) if is_sdrf else _distinct_rows(table, key, source)
-    return rows.reindex(wanted)
+    table = table[table[key].isin(wanted)].drop_duplicates()
+    if len(repeated := table[key][table[key].duplicated()].unique()):
+        raise DataomeError(
+            f"{source}: describes {examples(repeated, 5)} in more than one way; "
+            "keep one row for each sample."
+        )
+    # Names that differ from the matrix's, such as accessions beside titles, are worth keeping.
+    return table.set_index(key, drop=names == list(obs.index)).reindex(wanted)
 
 
 def _best_key(obs: pd.DataFrame, table: pd.DataFrame) -> tuple[list[str], str]:
@@ -139,54 +145,3 @@ def _best_key(obs: pd.DataFrame, table: pd.DataFrame) -> tuple[list[str], str]:
         if most >= len(names) / 2:
             break
     return best
-
-
-def _distinct_rows(table: pd.DataFrame, key: str, source: str) -> pd.DataFrame:
-    table = table.drop_duplicates()
-    if len(repeated := table[key][table[key].duplicated()].unique()):
-        raise DataomeError(
-            f"{source}: describes {examples(repeated, 5)} in more than one way; "
-            "keep one row for each sample."
-        )
-    return table.set_index(key)
-
-
-def _sdrf_samples(table: pd.DataFrame, key: str) -> pd.DataFrame:
-    """An SDRF has a row for each file or dye. Of its columns, those about the sample are kept."""
-    fields = {}
-    for name in table.columns:
-        field = _SDRF_FIELD.fullmatch(name)
-        if field and (field[1].lower() != "comment" or plain_name(field[2]) in _SDRF_ACCESSIONS):
-            fields[plain_name(field[2])] = table[name].rename(field[2].strip())
-    if not fields:
-        return pd.DataFrame(index=table[key].unique())
-    described = pd.concat(fields.values(), axis="columns").groupby(table[key].to_numpy())
-    return described.agg(lambda cells: "; ".join(dict.fromkeys(filter(None, cells))))
-
-
-def _read_cls(path: PathLike, samples: int, label: str) -> pd.DataFrame:
-    """GenePattern's class file, which lists the samples in the matrix's order."""
-    lines = [line.strip() for line in read_text(path).splitlines() if line.strip()]
-    if lines[0] == "#numeric":
-        named = zip(lines[1::2], lines[2::2], strict=False)
-        columns = {name.lstrip("# "): values.split() for name, values in named}
-    else:
-        classes, codes = lines[1].lstrip("#").split(), " ".join(lines[2:]).split()
-        meaning = {str(number): name for number, name in enumerate(classes)}
-        if set(codes) <= set(classes):
-            meaning = {name: name for name in classes}
-        elif not set(codes) <= set(meaning):
-            meaning = dict(zip(dict.fromkeys(codes), classes, strict=False))
-        if not set(codes) <= set(meaning):
-            raise DataomeError(
-                f"{path}: names {len(classes)} classes and uses {len(set(codes))}; "
-                "name each class on its second line."
-            )
-        columns = {"class": [meaning[code] for code in codes]}
-    for values in columns.values() or [[]]:
-        if len(values) != samples:
-            raise DataomeError(
-                f"{path}: has {len(values)} labels and {label} has {samples} samples; "
-                "give the CLS file of this matrix."
-            )
-    return pd.DataFrame(columns, dtype=object)

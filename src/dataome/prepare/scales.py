@@ -43,10 +43,11 @@ def are_cells(excerpt: Block, samples: int) -> bool:
     per_sample = np.asarray(detected.sum(axis=1)).ravel()
     if np.median(per_sample) > _MOST_GENES_IN_A_CELL:
         return False
-    if not isinstance(excerpt, np.ndarray):
-        return _zero_share(excerpt) > 0.1
-    ever = np.count_nonzero(detected.any(axis=0))
-    return samples >= _FEWEST_CELLS_IN_A_TABLE and per_sample.mean() < 0.5 * ever
+    share = per_sample.mean() / max(np.count_nonzero(detected.sum(axis=0)), 1)
+    if isinstance(excerpt, np.ndarray):
+        return samples >= _FEWEST_CELLS_IN_A_TABLE and share < 0.5
+    # Sparse storage is itself a sign of cells.
+    return share < (0.9 if samples >= 4 * _FEWEST_CELLS_IN_A_TABLE else 0.7)
 
 
 def extent(excerpt: Block) -> tuple[float, float]:
