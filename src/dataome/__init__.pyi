@@ -10,11 +10,17 @@ from .enrich.settings import EnrichSettings as EnrichSettings
 from .enrich.terms import Enrichment as Enrichment
 from .enrich.terms import enrich_genes as enrich_genes
 from .errors import DataomeError as DataomeError
+from .fetch.search import search_geo as search_geo
+from .fetch.sheet import fetch_accessions as fetch_accessions
+from .fetch.sheet import fetch_sheet as fetch_sheet
 from .io.dataset import Dataset as Dataset
 from .io.reading import read as read
+from .io.samplesheet import read_samplesheet as read_samplesheet
 from .network.build import Network as Network
 from .network.build import build_network as build_network
 from .network.settings import NetworkSettings as NetworkSettings
+from .prepare.describe import describe as describe
 from .prepare.settings import StandardizeSettings as StandardizeSettings
+from .prepare.shared_samples import find_shared_samples as find_shared_samples
 from .prepare.standardize import standardize as standardize
 from .prepare.standardize import standardize_parts as standardize_parts

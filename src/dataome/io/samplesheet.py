@@ -5,7 +5,8 @@ import os
 import re
 import unicodedata
 from collections import defaultdict
-from dataclasses import dataclass
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, field
 from difflib import get_close_matches
 from itertools import islice
 from pathlib import Path
@@ -17,7 +18,7 @@ from dataome.io.atomic import Outputs, PathLike
 from dataome.io.delimited import read_user_table
 from dataome.io.features import examples
 from dataome.io.sheet_columns import COLUMNS, FILE_COLUMNS, canonical_names, header_words
-from dataome.io.tables import unescape, write_table
+from dataome.io.tables import write_table
 
 log = logging.getLogger(__name__)
 
@@ -33,9 +34,14 @@ _WORDS = {
         "beta": "betas|beta ?values?",
         "scaled": "z ?scores?|z ?scored|standardi[sz]ed",
     },
+    "sample_kind": {"bulk": "samples?", "cell": "cells|single ?cells?|sc"},
     "samples_in": {"columns": "column|cols?", "rows": "row"},
 }
-_SHOWN_ROWS = 3
+_SHOWN_ROWS = 20
+
+
+def _skipped_table(rows: Sequence[tuple[str, str]] = ()) -> pd.DataFrame:
+    return pd.DataFrame(rows, columns=["id", "cause"], dtype=object)
 
 
 @dataclass(frozen=True)
@@ -47,7 +53,7 @@ class Samplesheet:
     """
 
     rows: pd.DataFrame
-    skipped: pd.DataFrame
+    skipped: pd.DataFrame = field(default_factory=_skipped_table)
 
     def write(self, output: PathLike, skipped: PathLike | None = None) -> None:
         """Write the rows as a samplesheet that reads the same from any folder."""
@@ -66,11 +72,10 @@ def read_samplesheet(path: PathLike, *, skip_invalid: bool = False) -> Sampleshe
     folders = [Path(path).absolute().parent, Path(path).resolve().parent]
     records = rows.to_dict("records")
     causes = [[*_settle_words(row), *_settle_files(row, folders)] for row in records]
-    _check_ids(records, causes)
-    names = [row["id"] or f"row {number}" for number, row in enumerate(records, 1)]
-    if header_problems or all(causes) or (any(causes) and not skip_invalid):
-        raise DataomeError(f"{path}: {list_problems(header_problems, names, causes)}")
-    return set_aside(pd.DataFrame(records, columns=rows.columns, dtype=object), names, causes)
+    settled = pd.DataFrame(records, rows.index, rows.columns, dtype=object)
+    return sort_out(
+        settled, causes, source=path, skip_invalid=skip_invalid, general=header_problems
+    )
 
 
 def write_checked_sheet(
@@ -81,18 +86,16 @@ def write_checked_sheet(
 
 
 def read_sheet_text(path: PathLike) -> tuple[pd.DataFrame, list[str]]:
-    """The cells under our column names, and the header's problems. No file is looked for."""
+    """The cells by line under our column names, and the header's problems. Needs no other file."""
     table = read_user_table(path, expect=header_words())
-    table.columns, problems = canonical_names(unescape(str(name)) for name in table.columns)
+    table.columns, problems = canonical_names(table.columns)
     if "path" not in table and "accession" not in table:
         found = examples(table.columns, 8)
         problems.append(f"has no column path or accession (its columns: {found}); add one")
     elif "id" not in table and "accession" not in table:
         problems.append("has no column id; add one that names each dataset")
-    elif table.empty:
-        problems.append("lists no dataset; add one row for each")
     else:
-        table = table.loc[:, ~table.columns.duplicated()].map(unescape).reset_index(drop=True)
+        table = table.loc[:, ~table.columns.duplicated()]
         others = [name for name in table if name not in COLUMNS]
         table = table.reindex(columns=[*COLUMNS, *others], fill_value="").astype(object)
         for column in COLUMNS[1:]:
@@ -102,7 +105,7 @@ def read_sheet_text(path: PathLike) -> tuple[pd.DataFrame, list[str]]:
     raise DataomeError(f"{path}: {list_problems(problems, [], [])}")
 
 
-def list_problems(general: list[str], names: list[str], causes: list[list[str]]) -> str:
+def list_problems(general: Sequence[str], names: Sequence[str], causes: Sequence[list[str]]) -> str:
     """Every problem on one line. Rows with the same cause are named together."""
     rows_by_cause = defaultdict(list)
     for name, found in zip(names, causes, strict=True):
@@ -118,26 +121,41 @@ def list_problems(general: list[str], names: list[str], causes: list[list[str]])
     return f"{len(problems)} problems. {' '.join(numbered)}"
 
 
-def set_aside(rows: pd.DataFrame, names: list[str], causes: list[list[str]]) -> Samplesheet:
-    """Split rows into those without a cause against them and the rest."""
+def sort_out(
+    rows: pd.DataFrame,
+    causes: Sequence[list[str]],
+    *,
+    source: PathLike,
+    skip_invalid: bool,
+    general: Sequence[str] = (),
+) -> Samplesheet:
+    """Check the ids, then fail with every cause, or else set the rows that have one aside."""
+    causes = [[*ours, *theirs] for ours, theirs in zip(_id_problems(rows), causes, strict=True)]
+    names = [name or f"line {line}" for line, name in rows["id"].items()]
+    if general or all(causes) or (any(causes) and not skip_invalid):
+        raise DataomeError(f"{source}: {list_problems(general, names, causes)}")
     skipped = [(n, f"{'. '.join(c)}.") for n, c in zip(names, causes, strict=True) if c]
     for name, cause in skipped:
         log.warning("Skipping %s: %s", name, cause)
     kept = rows[[not found for found in causes]].reset_index(drop=True)
-    return Samplesheet(kept, pd.DataFrame(skipped, columns=["id", "cause"], dtype=object))
+    return Samplesheet(kept, _skipped_table(skipped))
 
 
-def _check_ids(records: list[dict[str, str]], causes: list[list[str]]) -> None:
+def _id_problems(rows: pd.DataFrame) -> Iterator[list[str]]:
     # Ids name files, and some file systems do not tell upper case from lower.
-    first_seen: dict[str, int] = {}
-    for number, (row, found) in enumerate(zip(records, causes, strict=True), 1):
-        if not row["id"]:
-            found.append("the id is empty; name the dataset")
-        elif re.search(r"[\x00-\x1f]", row["id"]):
-            found.append("the id holds a line break or tab; remove it")
-        elif (first := first_seen.setdefault(row["id"].casefold(), number)) != number:
-            but = "" if records[first - 1]["id"] == row["id"] else " but for its case"
-            found.append(f"row {number} repeats the id of row {first}{but}; make ids differ")
+    earlier: dict[str, str] = {}
+    for name in rows["id"]:
+        if not name:
+            yield ["the id is empty; name the dataset"]
+        elif re.search(r"[\x00-\x1f]", name):
+            yield ["the id holds a line break or tab; remove it"]
+        elif (first := earlier.get(name.casefold())) == name:
+            yield ["the id is used more than once; give each row its own"]
+        elif first:
+            yield [f"the id differs from {first} only in case; give each row its own"]
+        else:
+            earlier[name.casefold()] = name
+            yield []
 
 
 def _settle_words(row: dict[str, str]) -> list[str]:
@@ -160,8 +178,7 @@ def _settle_files(row: dict[str, str], folders: list[Path]) -> list[str]:
         text = row[column]
         if not text:
             continue
-        found = next((p for p in _readings(text, folders) if os.path.exists(p)), None)  # noqa: PTH110
-        # A folder named after a series is the user's own copy of it.
+        found = next((p for p in readings(text, folders) if os.path.exists(p)), None)  # noqa: PTH110
         if found:
             row[column] = str(found)
             if column != "path" and found.is_dir():
@@ -191,7 +208,7 @@ def _settle_files(row: dict[str, str], folders: list[Path]) -> list[str]:
     return problems
 
 
-def _readings(text: str, folders: list[Path]) -> list[Path]:
+def readings(text: str, folders: list[Path]) -> list[Path]:
     """What a typed path may mean, the most literal first."""
     tidied = os.path.expanduser(text.strip("\"'").removeprefix("file://").replace("\\", "/"))  # noqa: PTH111
     spellings = [text, tidied, *(unicodedata.normalize(form, tidied) for form in ("NFC", "NFD"))]

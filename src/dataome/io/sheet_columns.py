@@ -4,8 +4,10 @@ import re
 from collections.abc import Iterable
 from difflib import get_close_matches
 
+from dataome.io.delimited import plain_name
+
 FILE_COLUMNS = ("path", "samples", "annotation", "orthologs", "exclude", "gtf")
-SETTING_COLUMNS = ("scale", "samples_in", "filter", "split_by", "factors")
+SETTING_COLUMNS = ("scale", "sample_kind", "samples_in", "layer", "filter", "split_by", "factors")
 LABEL_COLUMNS = ("accession", "organism", "omics", "platform", "tissue", "disease")
 COLUMNS = ("id", *FILE_COLUMNS, *SETTING_COLUMNS, *LABEL_COLUMNS)
 
@@ -29,10 +31,7 @@ _SYNONYMS = {
     "tissue": "tissues",
     "disease": "diseases",
 }
-
-
-def _letters(name: str) -> str:
-    return re.sub(r"[\W_]+", "", name.casefold())
+_NOT_MISSPELT = {"samplesn", "samplen", "sampleid", "sampleids", "scaled", "excluded", "patho"}
 
 
 def header_words() -> list[str]:
@@ -48,16 +47,16 @@ def canonical_names(header: Iterable[str]) -> tuple[list[str], list[str]]:
     ``name`` beside ``id`` is an attribute like any other.
     """
     names = list(header)
-    keys = [_letters(name) for name in names]
+    keys = [plain_name(name) for name in names]
     problems = []
     for column in COLUMNS:
-        spellings = map(_letters, [column, *_SYNONYMS.get(column, "").split()])
+        spellings = map(plain_name, [column, *_SYNONYMS.get(column, "").split()])
         key = next((spelling for spelling in spellings if spelling in keys), None)
-        # pandas and R tell repeated names apart with a suffix.
+        # Readers tell repeated names apart with a suffix.
         places = [
             place
             for place, name in enumerate(names)
-            if _letters(re.sub(r"\.\d+$", "", name)) == key
+            if plain_name(re.sub(r"[.-]\d+$", "", name)) == key
         ]
         if len(places) > 1:
             problems.append(f"the column {column} appears {len(places)} times; keep one")
@@ -73,9 +72,11 @@ def canonical_names(header: Iterable[str]) -> tuple[list[str], list[str]]:
 
 
 def _misspelt(name: str, columns: list[str]) -> str | None:
-    word = _letters(name)
-    if not word.isalpha() or word in ("samplesn", "sampleid", "patho"):
+    word = plain_name(name)
+    if not word.isalpha() or word in _NOT_MISSPELT:
         return None
-    alike = [c for c in columns if c[0] == word[0] and abs(len(_letters(c)) - len(word)) <= 1]
-    swapped = [column for column in alike if sorted(column) == sorted(word)]
-    return next(iter(swapped or get_close_matches(word, alike, n=1, cutoff=0.81)), None)
+    alike = [c for c in columns if c[0] == word[0] and abs(len(plain_name(c)) - len(word)) <= 1]
+    spelt = {plain_name(column): column for column in alike}
+    swapped = [other for other in spelt if sorted(other) == sorted(word)]
+    close = swapped or get_close_matches(word, spelt, n=1, cutoff=0.81)
+    return spelt[close[0]] if close else None

@@ -42,9 +42,13 @@ def describe(stored: Iterable[PathLike], *, sheet: PathLike | None = None) -> pd
         for column, value in (record.get("split") or {}).items():
             name = column.lower() if column.lower() in COLUMNS else column
             labels.loc[number, name] = str(value)
+    labels = labels.fillna("")
+    # What a file says of itself fills the gaps in the sheet.
+    for name in {"accession", "title", "platform", "organism"} & {*labels} & {*decided}:
+        labels[name] = labels[name].where(labels[name] != "", decided.pop(name).fillna(""))
     taken = {"id", *decided}
     labels = labels.rename(columns=lambda name: f"{name}_given" if name in taken else name)
-    return pd.concat([pd.DataFrame({"id": ids}), labels.fillna(""), decided], axis=1)
+    return pd.concat([pd.DataFrame({"id": ids}), labels, decided], axis=1)
 
 
 def write_description(

@@ -1,0 +1,73 @@
+"""An Entrez search of GEO, as a samplesheet of accessions."""
+
+import io
+import logging
+import os
+from typing import Any
+
+import pandas as pd
+from Bio import Entrez
+
+from dataome.errors import DataomeError
+from dataome.fetch.client import Body, Client, WrongReplyError, address, refuse_web_page
+from dataome.io.atomic import PathLike
+from dataome.io.tables import write_table
+
+log = logging.getLogger(__name__)
+
+_SUMMARIES_AT_ONCE = 200
+
+
+def search_geo(query: str, *, limit: int = 1000) -> pd.DataFrame:
+    """The series that match an Entrez query, oldest first; at most ``limit`` of them.
+
+    ``NCBI_EMAIL`` and ``NCBI_API_KEY`` are sent if the environment has them.
+    """
+    if not query.strip():
+        raise DataomeError("the search is empty; give words such as 'asthma AND GPL570[ACCN]'.")
+    given = {"email": os.environ.get("NCBI_EMAIL"), "api_key": os.environ.get("NCBI_API_KEY")}
+    common = {"db": "gds", "tool": "dataome"} | {k: value for k, value in given.items() if value}
+    base = address("DATAOME_EUTILS_URL")
+    with Client(rate=10 if "api_key" in common else 3) as client:
+        asked = {"term": f"({query}) AND gse[ETYP]", "retmax": str(limit)}
+        found = client.request(f"{base}/esearch.fcgi", _parse, form=common | asked)
+        ids, rows = found["IdList"], []
+        for start in range(0, len(ids), _SUMMARIES_AT_ONCE):
+            asked = {"id": ",".join(ids[start : start + _SUMMARIES_AT_ONCE])}
+            summaries = client.request(f"{base}/esummary.fcgi", _parse, form=common | asked)
+            rows += [_row(summary) for summary in summaries if summary["entryType"] == "GSE"]
+    if not rows:
+        raise DataomeError(f"{query}: matches no GEO series; try broader words.")
+    # Entrez drops what it does not know, which widens the search.
+    if ignored := [word for words in found.get("ErrorList", {}).values() for word in words]:
+        log.warning("Entrez did not know, and left out: %s.", ", ".join(ignored))
+    if int(found["Count"]) > len(ids):
+        log.warning("Listed %d of %s series; raise --limit for more.", len(ids), found["Count"])
+    return pd.DataFrame(sorted(rows, key=lambda row: int(row["id"][3:])))
+
+
+def write_search(query: str, output: PathLike, *, limit: int) -> None:
+    write_table(search_geo(query, limit=limit), output)
+
+
+def _parse(body: Body) -> Any:
+    reply = io.BytesIO(b"".join(refuse_web_page(body)))
+    try:
+        return Entrez.read(reply)
+    except RuntimeError as error:
+        raise WrongReplyError(f"Entrez answered '{error}'") from error
+    except ValueError as error:
+        raise WrongReplyError("the reply is not Entrez's XML") from error
+
+
+def _row(summary: Any) -> dict[str, Any]:
+    platforms = summary["GPL"].split(";")
+    return {
+        "id": str(summary["Accession"]),
+        "accession": str(summary["Accession"]),
+        "organism": "" if ";" in summary["taxon"] else str(summary["taxon"]),
+        "platform": f"GPL{platforms[0]}" if len(platforms) == 1 and platforms[0] else "",
+        "n_samples": int(summary["n_samples"]),
+        "experiment": str(summary["gdsType"]),
+        "title": str(summary["title"]),
+    }

@@ -1,0 +1,89 @@
+import pytest
+from fetch.mock_services import CHALLENGE
+
+from dataome import read_samplesheet, search_geo
+from dataome.io.gene_sets import read_gene_sets
+
+
+def document(root, dtd, content):
+    # Biopython ships both DTDs, and finds them by name.
+    head = f'<?xml version="1.0" encoding="UTF-8" ?>\n<!DOCTYPE {root} SYSTEM "{dtd}">\n'
+    return f"{head}<{root}>{content}</{root}>".encode()
+
+
+def search_result(ids, count):
+    listed = "".join(f"<Id>{200_000_000 + number}</Id>" for number in ids)
+    content = f"<Count>{count}</Count><IdList>{listed}</IdList>"
+    return document("eSearchResult", "esearch.dtd", content)
+
+
+def summary(uid):
+    number = int(uid) - 200_000_000
+    items = {
+        "Accession": f"GSE{number}",
+        "title": '=Asthma, "severe"',
+        "GPL": "96;97" if number == 2 else "570",
+        "taxon": "Homo sapiens",
+        "entryType": "GSE",
+        "gdsType": "Expression profiling by array",
+    }
+    text = "".join(f'<Item Name="{k}" Type="String">{value}</Item>' for k, value in items.items())
+    return f'<DocSum><Id>{uid}</Id>{text}<Item Name="n_samples" Type="Integer">40</Item></DocSum>'
+
+
+@pytest.fixture
+def entrez(services):
+    services.files["/eutils/esearch.fcgi"] = lambda form: search_result(
+        range(450, 0, -1)[: int(form["retmax"])], 450
+    )
+    services.files["/eutils/esummary.fcgi"] = lambda form: document(
+        "eSummaryResult", "esummary-v1.dtd", "".join(map(summary, form["id"].split(",")))
+    )
+    return services
+
+
+def test_a_search_becomes_a_samplesheet(entrez, cli, tmp_path):
+    entrez.faults["/eutils/esummary.fcgi"] = [429, CHALLENGE, b"<?xml"]
+    cli("fetch", "--search", "asthma & lung", "-o", tmp_path / "found.tsv")
+    rows = read_samplesheet(tmp_path / "found.tsv").rows
+    assert list(rows["accession"]) == [f"GSE{number}" for number in range(1, 451)]
+    assert list(rows["platform"][:2]) == ["GPL570", ""]
+    assert rows["title"][0] == '=Asthma, "severe"'
+    assert entrez.forms[0]["term"] == "(asthma & lung) AND gse[ETYP]"
+
+
+def test_a_cut_list_says_so(entrez, cli, tmp_path):
+    assert "5 of 450" in cli("fetch", "--search", "a", "--limit", 5, "-o", tmp_path / "found.tsv")
+
+
+def test_a_key_is_sent_and_allows_ten_requests_a_second(entrez, monkeypatch, pauses):
+    monkeypatch.setenv("NCBI_API_KEY", "made-up")
+    monkeypatch.setenv("NCBI_EMAIL", "someone@example.org")
+    search_geo("asthma")
+    sent = {(form["tool"], form["email"], form["api_key"]) for form in entrez.forms}
+    assert sent == {("dataome", "someone@example.org", "made-up")}
+    assert pauses == pytest.approx([0, 0.1, 0.1, 0.1])
+
+
+def test_a_search_without_hits_writes_nothing(services, cli, tmp_path):
+    services.files["/eutils/esearch.fcgi"] = search_result([], 0)
+    assert "matches no GEO series" in cli.fails("fetch", "--search", "x", "-o", tmp_path / "f.tsv")
+    assert not list(tmp_path.iterdir())
+
+
+def test_kegg_pathways_become_gene_sets_with_a_notice(services, cli, tmp_path):
+    services.files |= {
+        "/kegg/list/pathway/hsa": b"hsa00001\tMade up - type 1 - Homo sapiens (human)\n"
+        b"hsa00002\tEmpty - Homo sapiens (human)\n",
+        "/kegg/link/hsa/pathway": b"".join(b"path:hsa00001\thsa:%d\n" % i for i in (1, 2, 3)),
+        "/kegg/list/hsa": b"hsa:1\tCDS\t1:1..9\tBBB, ALIAS; a gene\n"
+        b"hsa:2\tCDS\t1:1..9\tAAA; a gene, with a comma\nhsa:3\tCDS\t1:1..9\tunnamed protein\n",
+    }
+    services.faults["/kegg/list/hsa"] = [403]
+    assert "academic users only" in cli("fetch", "--kegg", "hsa", "-o", tmp_path / "kegg.gmt")
+    assert read_gene_sets([tmp_path / "kegg.gmt"]) == {"Made up - type 1": ("AAA", "BBB")}
+
+
+@pytest.mark.parametrize(("code", "cause"), [("zzz", "not in KEGG"), ("human", "no KEGG organism")])
+def test_an_unknown_organism_is_named(cli, tmp_path, code, cause):
+    assert cause in cli.fails("fetch", "--kegg", code, "-o", tmp_path / "kegg.gmt")
