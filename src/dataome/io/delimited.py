@@ -87,9 +87,18 @@ def read_rows(path: PathLike, *, expect: Collection[str] = ()) -> list[Row]:
         separator = find_separator(text[: 1 << 18])
         rows = list(filled(split_rows(text, separator)))
         _refuse_open_quote(path, rows, separator)
+        if separator == ";":
+            rows = [(line, list(map(_with_decimal_point, cells))) for line, cells in rows]
     if not rows:
         raise DataomeError(f"{path}: is empty; export or download it again.")
     return rows[1:] if rows[0][1][0].startswith("sep=") else rows
+
+
+def _with_decimal_point(cell: str) -> str:
+    """Spreadsheets separate by semicolons where, and because, the decimal mark is a comma."""
+    if "," in cell and re.fullmatch(r"-?(\d+|\d{1,3}([.\s]\d{3})+),\d+([eE][+-]?\d+)?", cell):
+        return re.sub(r"[.\s]", "", cell).replace(",", ".")
+    return cell
 
 
 def _refuse_open_quote(path: PathLike, rows: Sequence[Row], separator: str) -> None:

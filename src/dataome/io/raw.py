@@ -71,7 +71,7 @@ class Raw:
 
 def labels(names: Iterable[str]) -> pd.Index:
     """An index of text."""
-    return pd.Index(names if isinstance(names, list | np.ndarray) else list(names), dtype=object)
+    return pd.Index(np.fromiter(names, object), dtype=object, copy=False)
 
 
 def distinct(names: Iterable[str]) -> list[str]:

@@ -51,10 +51,10 @@ def read(path: PathLike, *, platform: str | None = None, samples_in: str | None 
     ``samples_in`` is ``"columns"`` or ``"rows"``, for a table whose ids do not show which it is.
     """
     request = _request(path, platform, samples_in, np.float64)
+    is_hdf5 = request.path.is_file() and first_bytes(path).startswith(HDF5)
+    request = _seekable(request) if is_hdf5 else request
     raw = _read(request)
-    if raw.format == "h5ad" and _is_plain_hdf5(request.path):
-        return h5ad.read_whole(request)
-    return raw.to_anndata()
+    return h5ad.read_whole(request) if is_hdf5 and raw.format == "h5ad" else raw.to_anndata()
 
 
 def read_raw(path: PathLike, *, platform: str | None = None, samples_in: str | None = None) -> Raw:
@@ -82,7 +82,7 @@ def _read(request: Request) -> Raw:
 def _read_file(request: Request, start: bytes | None = None) -> Raw:
     start = start or first_bytes(request.path)
     if start.startswith(HDF5):
-        raw = _read_hdf5(request if _is_plain_hdf5(request.path) else _unpacked(request))
+        raw = _read_hdf5(_seekable(request))
     elif excel.is_workbook(request.path, start):
         raw = table.read_workbook(request)
     elif gct.is_cls(start) or magetab.is_sdrf(start):
@@ -98,15 +98,11 @@ def _read_file(request: Request, start: bytes | None = None) -> Raw:
     return raw
 
 
-def _is_plain_hdf5(path: Path) -> bool:
-    if path.is_dir():
-        return False
-    with path.open("rb") as file:
-        return file.read(len(HDF5)) == HDF5
-
-
-def _unpacked(request: Request) -> Request:
+def _seekable(request: Request) -> Request:
     """HDF5 needs to seek, so a compressed file is copied, for as long as its values may be read."""
+    with request.path.open("rb") as file:
+        if file.read(len(HDF5)) == HDF5:
+            return request
     with tempfile.NamedTemporaryFile(prefix="dataome-", delete=False) as copy:
         unpacked = replace(request, path=Path(copy.name))
         weakref.finalize(unpacked, unpacked.path.unlink, missing_ok=True)

@@ -19,6 +19,7 @@ from dataome.io.raw import Request
 from dataome.parallel import map_threads
 
 _SPARSE_FROM_COLUMNS = 1000
+_BAND = 32
 
 
 @dataclass(frozen=True)
@@ -67,19 +68,31 @@ def read_body(request: Request, chunks: Iterable[Chunk], layout: Layout) -> Body
         return Body(empty, {column: [] for column in layout.texts})
     compiled = not _INTERPRETED.covers(sum(len(chunk.content) for chunk in ahead))
     parse = partial(_parse, request, layout, _decimal_mark(request, ahead[0], layout), compiled)
-    if len(ahead) == 1:
-        parts = [parse(ahead[0])]
+    if len(ahead) <= 2:
+        parts = list(map(parse, ahead))
     else:
         parts = list(map_threads(parse, chain(ahead, chunks), threads=None, label=request.name))
     texts = {
         column: list(chain.from_iterable(part.texts[column] for part in parts))
         for column in layout.texts
     }
-    blocks = [part.values for part in parts]
-    if not any(map(sparse.issparse, blocks)):
-        values = np.empty((len(layout.values), sum(b.shape[1] for b in blocks)), request.dtype)
-        return Body(np.concatenate(blocks, axis=1, out=values), texts)
-    return Body(sparse.hstack(list(map(sparse.csc_matrix, blocks)), format="csc").tocsr(), texts)
+    return Body(_side_by_side([part.values for part in parts]), texts)
+
+
+def _side_by_side(blocks: Sequence[Block]) -> Block:
+    if any(map(sparse.issparse, blocks)):
+        return sparse.hstack(list(map(sparse.csc_matrix, blocks)), format="csc").tocsr()
+    height, width = blocks[0].shape[0], sum(block.shape[1] for block in blocks)
+    values = np.empty((height, width), blocks[0].dtype)
+
+    # The blocks lie by column, and narrow bands keep their transposition within the cache.
+    def fill(start: int) -> None:
+        band = slice(start, start + _BAND)
+        np.concatenate([block[band] for block in blocks], axis=1, out=values[band])
+
+    starts = range(0, height, _BAND)
+    list(map_threads(fill, starts, threads=None) if len(blocks) > 2 else map(fill, starts))
+    return values
 
 
 def spread_rows(chunk: Chunk, separator: str, count: int) -> Iterator[Row]:

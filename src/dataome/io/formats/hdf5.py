@@ -2,6 +2,7 @@
 
 import tempfile
 import threading
+import weakref
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
@@ -93,14 +94,14 @@ def transposed_matrix(columns: Matrix) -> Matrix:
     a slice of each of those slabs, so the source is read once and is never in memory whole.
     """
     slabs: list[Matrix] = []
-    folders: list[tempfile.TemporaryDirectory[str]] = []
     lock = threading.Lock()
 
     def turn() -> list[Matrix]:
         if len(columns.spans()) <= 1:
             return [Matrix.in_memory(columns.load().T)]
-        folders.append(tempfile.TemporaryDirectory(prefix="dataome-"))
-        path, turned = Path(folders[-1].name) / "slabs.h5", []
+        with tempfile.NamedTemporaryFile(prefix="dataome-", delete=False) as temporary:
+            path, turned = Path(temporary.name), []
+        weakref.finalize(columns, path.unlink, missing_ok=True)
         with h5py.File(path, "w", locking=False) as file:
             for number, block in enumerate(columns.blocks()):
                 Matrix.in_memory(block.T).write(file, str(number))

@@ -18,7 +18,7 @@ from dataome.io.raw import Request
 
 log = logging.getLogger(__name__)
 
-_TOP_LINES, _TOP_BYTES = 80, 1 << 16
+_TOP_LINES, _TOP_BYTES = 80, 1 << 14
 
 
 @dataclass(frozen=True)
@@ -63,7 +63,7 @@ def find_header(request: Request, chunk: Chunk) -> Header:
             f"{request.name}: column {unnamed[0]} has numbers but no name in the header; "
             "name it or delete it."
         )
-    aside = [names[j] for j in texts if j and j in numeric and "id" not in names[j].lower()]
+    aside = [names[j] for j in texts if j > values[0] or (j and j in numeric)]
     if aside and not program:
         log.info("%s: taken as annotation, not as samples: %s.", request.name, examples(aside, 9))
     others = [_aligned(cells, sample, numeric) for _, cells in labels]
@@ -95,17 +95,20 @@ def _no_numbers(request: Request, rows: Sequence[Row]) -> DataomeError:
 
 
 def _column_kinds(sample: Sequence[Sequence[str]]) -> tuple[list[int], list[int]]:
-    """The columns that hold mostly numbers and mostly words. One stray word hides no sample."""
+    """The columns that hold mostly numbers, and those with any words.
+
+    A sample with a stray word is among both, so that the word is reported and the sample not lost.
+    """
     numeric, worded = [], []
     for j, column in enumerate(zip(*sample, strict=True)):
-        if "".join(column).replace(".", "").isdecimal() and is_number(column[-1]):
+        if "".join(column).replace(".", "").replace("-", "").isdecimal() and is_number(column[-1]):
             numeric.append(j)
             continue
         cells = set(column)
         numbers, words = sum(map(is_number, cells)), sum(map(is_word, cells))
-        if numbers and (words <= 1 or numbers > 2 * words):
+        if numbers and numbers >= words / 2:
             numeric.append(j)
-        elif words:
+        if words:
             worded.append(j)
     return numeric, worded
 
@@ -118,7 +121,8 @@ def _header_rows(
     first: Row | None = None
     for row in rows:
         cells = row[1]
-        shift = 1 if len(cells) == width - 1 else 0
+        is_short = not labels and _used(cells) < width
+        shift = int(is_short and bool(cells[0]) and _used(cells) == measured[-1] == width - 1)
         over = [cells[j - shift] for j in measured if shift <= j < len(cells) + shift]
         given = [cell for cell in over if cell]
         if len(over) < len(measured) - 1 or not given or cells[0].startswith("# "):
@@ -126,18 +130,26 @@ def _header_rows(
         numbers, words = sum(map(is_number, given)), sum(map(is_word, given))
         if len(given) > len(measured) / 2 and words > numbers:
             labels.append((len(set(given)), row))
+            first = None
         elif numbers and (labels or len(given) > len(measured) / 2):
-            first = row
-            break
-    best = max(labels, key=lambda label: (label[0], _is_corner(label[1][1][0])), default=None)
-    header = best[1] if best else None
-    if (
-        first
-        and (not best or best[0] < len(measured))
-        and _numbers_are_names(first[1], measured, width, alone=not best)
-    ):
+            first = first or row
+            # A short row such as "Exported, 2024" may yet turn out to stand above the header.
+            if not is_short:
+                break
+    variety, header = max(
+        labels, key=lambda label: (label[0], _is_corner(label[1][1][0])), default=(0, None)
+    )
+    # Words that repeat are groups, which may stand above samples that are named by numbers.
+    is_settled = header and (
+        variety >= len(measured) or (header[1][0] and _is_corner(header[1][0]))
+    )
+    if first and not is_settled and _numbers_are_names(first[1], measured, alone=not header):
         header = first
     return header, [row for _, row in labels if row is not header]
+
+
+def _used(cells: Sequence[str]) -> int:
+    return next(j for j in range(len(cells), 0, -1) if cells[j - 1])
 
 
 def _is_corner(cell: str) -> bool:
@@ -145,15 +157,13 @@ def _is_corner(cell: str) -> bool:
     return bool(vocabulary.ID_COLUMN.fullmatch(name) or vocabulary.SAMPLE_COLUMN.fullmatch(name))
 
 
-def _numbers_are_names(
-    cells: Sequence[str], measured: Sequence[int], width: int, *, alone: bool
-) -> bool:
+def _numbers_are_names(cells: Sequence[str], measured: Sequence[int], *, alone: bool) -> bool:
     """Samples may be called 1, 2, 3. ``alone`` says that no row of words stands above."""
     if _is_corner(cells[0]) and (alone or cells[0]):
         return True
     if not alone or vocabulary.SUMMARY_ROW.fullmatch(cells[0]):
         return False
-    if len(cells) == width - 1 or any(is_word(cells[j]) for j in measured):
+    if len(cells) <= measured[-1] or any(is_word(cells[j]) for j in measured):
         return True
     names = {cells[j] for j in measured if cells[j].isdecimal()}
     return len(names) == len(measured) > 2 and not vocabulary.FEATURE_ID.fullmatch(cells[0])
@@ -163,8 +173,7 @@ def _aligned(
     cells: list[str], sample: Sequence[Sequence[str]], numeric: Sequence[int]
 ) -> list[str]:
     """A header's cells, one over each column. R writes none over the row names."""
-    named = max(j + 1 for j, cell in enumerate(cells) if cell)
-    used = max(j + 1 for j in range(len(sample[0])) if j == 0 or any(row[j] for row in sample))
+    named, used = _used(cells), max(map(_used, sample))
     is_full = sum(bool(row[used - 1]) for row in sample) > len(sample) / 2
     if named == used - 1 and is_full and cells[0] and not (_is_corner(cells[0]) and 1 in numeric):
         return ["", *cells[:named]]
@@ -178,12 +187,18 @@ def _roles(
     keys = [plain_name(name) for name in names]
     words, numbers = set(worded), set(numeric)
     texts, values = [], []
-    has_leading_ids = 0 not in numbers or _is_corner(names[0]) or not words
+    # Ids stand first, even numeric ones, unless a later column of words is named as such.
+    has_leading_ids = (
+        _is_corner(names[0])
+        or keys[0].endswith(("id", "ids"))
+        or not {0, 1} <= numbers
+        or not any(j and _is_corner(names[j]) for j in words if j < len(names))
+    )
     for j, (name, key) in enumerate(zip(names, keys, strict=True)):
         if j and vocabulary.QUALITY_COLUMN.search(name):
             continue
         if (
-            j in words
+            (j in words and (j not in numbers or _is_corner(name)))
             or (j == 0 and has_leading_ids)
             or vocabulary.ANNOTATION_COLUMN.fullmatch(key)
         ):

@@ -23,7 +23,9 @@ class Chunk(NamedTuple):
 
     @classmethod
     def of(cls, content: bytes, first_line: int) -> "Chunk":
-        return cls(content, first_line, int(np.count_nonzero(np.frombuffer(content, "u1") == 10)))
+        data, step = np.frombuffer(content, np.uint8), 1 << 18
+        parts = (data[start : start + step] for start in range(0, len(data), step))
+        return cls(content, first_line, sum(int(np.count_nonzero(part == 10)) for part in parts))
 
     def after(self, line: int) -> "Chunk":
         """The part that follows the line of that number."""

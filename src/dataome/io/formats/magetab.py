@@ -28,6 +28,10 @@ _MEASURES = (
     r"signal$|value$|expression|intensity",
     r"count|[rf]pkm|tpm|signal",
 )
+_DESCRIPTION = re.compile(
+    r"(?i)factor ?value *\[ *(.+?) *\]|characteristics *\[ *(.+?) *\]|(source name)"
+    r"|comment *\[(ENA_RUN|GEO_ACCESSION)\]"
+)
 _NO_MEASURE = re.compile(r"(?i)p.?val|detection|call|error|std|dev|flag|pairs|background")
 
 
@@ -53,8 +57,9 @@ def read(request: Request) -> Raw:
             raise DataomeError(f"{request.name}: names no samples; download it again.")
         measure = _measure([quantities[j] for j in named])
         values = [j for j in named if quantities[j] == measure]
-        texts = [0, *(j for j in named if j != 0 and _is_annotation(quantities[j]))]
-        texts = sorted({texts[0], *{quantities[j]: j for j in texts[1:]}.values()} - set(values))
+        # TCGA repeats each probe's annotation for every sample.
+        repeated = {quantities[j]: j for j in named if _is_annotation(quantities[j])}
+        texts = sorted({0, *repeated.values()} - set(values))
         body = read_body(request, lines.chunks(), Layout("\t", names, values, texts))
     ids = body.texts.pop(0)
     if not ids:
@@ -96,6 +101,7 @@ def _holds_sdrf(path: Path) -> bool:
 def read_sdrf(path: PathLike, samples: Sequence[str]) -> pd.DataFrame:
     """The characteristics and factor values of these samples, found by whichever column names them.
 
+    Characteristics go by their bare names, and the design's factors by ``Factor Value [name]``.
     A sample on several rows (two channels, paired reads) has its different values joined by ``; ``.
     """
     (_, names), *body = read_rows(path)
@@ -114,12 +120,13 @@ def read_sdrf(path: PathLike, samples: Sequence[str]) -> pd.DataFrame:
         )
     columns: list[tuple[str, list[str]]] = []
     for j, name in enumerate(names):
-        match = re.match(r"(?i)(?:characteristics|factor ?value) *\[(.+?)\]|(source name)", name)
+        match = _DESCRIPTION.match(name)
         if match:
             cells = [
                 "; ".join(dict.fromkeys(row[j] for row in found[s] if row[j])) for s in samples
             ]
-            if (column := ((match[1] or match[2]).strip(), cells)) not in columns:
+            title = f"Factor Value [{match[1]}]" if match[1] else match[match.lastindex or 0]
+            if (column := (title, cells)) not in columns:
                 columns.append(column)
     titles = distinct(title for title, _ in columns)
     described = dict(zip(titles, (cells for _, cells in columns), strict=True))

@@ -41,8 +41,10 @@ def _parses(cell: str, decimal: str) -> bool:
 
 def is_number(cell: str) -> bool:
     """Whether a stripped cell is a number, and not a missing one, under either decimal mark."""
-    if cell.replace(".", "", 1).isdecimal():
+    if cell.removeprefix("-").replace(".", "", 1).isdecimal():
         return True
+    if cell[:1].isalpha():
+        return cell.lower() in ("inf", "infinity")
     return cell.lower() not in MISSING and (_parses(cell, ".") or _parses(cell, ","))
 
 

@@ -5,7 +5,6 @@ from pathlib import Path
 
 import pandas as pd
 
-from dataome.errors import DataomeError
 from dataome.io.atomic import PathLike
 from dataome.io.delimited import filled, split_rows
 from dataome.io.formats import geo
@@ -58,9 +57,7 @@ def _read_header(request: Request, lines: Lines) -> tuple[Layout, pd.DataFrame, 
     if len(names) < 2 or names[0].startswith("!"):
         if names[:1] == [_END]:
             raise geo.no_table(request.name, "")
-        raise DataomeError(
-            f"{request.name}: has no sample names after {_BEGIN}; download it again."
-        )
+        raise geo.cut_short(request.name, "the header of the table")
     rows = [_cells(entry, separator) for entry in entries]
     series = [(key.removeprefix("!series_"), cells[0]) for key, cells in rows if cells]
     described = [(key.removeprefix("!sample_"), cells) for key, cells in rows if "!sample_" in key]

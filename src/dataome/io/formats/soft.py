@@ -121,7 +121,13 @@ def _family(
         raise geo.no_table(request.name, series.accession)
     if len(tabled) > 1:
         raise _choose_platform(request.name, tabled)
-    columns = measured[tabled[0]]
+    columns, last = measured[tabled[0]], records[-1]
+    if (
+        last.kind == "sample"
+        and not last.columns
+        and geo.first(last.fields, "data_row_count") != "0"
+    ):
+        raise geo.cut_short(request.name, f"the table of {last.accession}")
     obs = geo.sample_table({name: samples[name].fields for name in columns.samples})
     if len(obs) < len(columns.samples):
         raise DataomeError(f"{request.name}: has a sample twice; download it again.")

@@ -152,7 +152,7 @@ def _are_measurements(name: str, cells: Sequence[str]) -> bool:
 
 def _summaries(ids: pd.Index) -> list[int]:
     """They stand last or first, or wherever sorting by name put them."""
-    text = "\n".join(ids)
+    text = "\n".join(ids.tolist())
     if "no_feature" not in text and "N_unmapped" not in text:
         return []
     return [i for i, name in enumerate(ids) if vocabulary.SUMMARY_ROW.fullmatch(name)]
