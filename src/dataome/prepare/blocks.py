@@ -7,10 +7,8 @@ from scipy import sparse
 
 from dataome.io.matrix import Block, Matrix, dense
 
-IN_MEMORY_VALUES = 1 << 26
-"""A matrix with more stored values than this is never loaded whole."""
-
-_EXCERPT_VALUES = 1 << 23
+_GATHERED_VALUES = 1 << 26
+_DENSE_EXCERPT, _SPARSE_EXCERPT = 1 << 23, 1 << 22
 _EXCERPT_PIECES = 16
 
 
@@ -25,7 +23,8 @@ def stack(blocks: list[Block]) -> Block:
 def excerpt(matrix: Matrix) -> Block:
     """All the rows of a small matrix, or evenly spread runs of rows of a large one."""
     samples = matrix.shape[0]
-    run = max(samples * _EXCERPT_VALUES // max(matrix.stored_values, 1) // _EXCERPT_PIECES, 1)
+    values = _SPARSE_EXCERPT if matrix.is_sparse else _DENSE_EXCERPT
+    run = max(samples * values // max(matrix.stored_values, 1) // _EXCERPT_PIECES, 1)
     if run * _EXCERPT_PIECES >= samples:
         return matrix.load()
     starts = np.linspace(0, samples - run, _EXCERPT_PIECES).astype(int)
@@ -52,7 +51,7 @@ def take_rows(matrix: Matrix, chosen: np.ndarray) -> Matrix:
 
 def partition(matrix: Matrix, groups: list[np.ndarray]) -> Iterator[Matrix]:
     """Each group's rows. As many groups as fit in memory are gathered in one pass."""
-    room = max(matrix.shape[0] * IN_MEMORY_VALUES // max(matrix.stored_values, 1), 1)
+    room = max(matrix.shape[0] * _GATHERED_VALUES // max(matrix.stored_values, 1), 1)
     while groups:
         count = int(np.searchsorted(np.cumsum([len(group) for group in groups]), room, "right"))
         if count < 2:

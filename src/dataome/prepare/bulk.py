@@ -12,8 +12,9 @@ from dataome.prepare.normaliser import Summary, highest_mean_only
 _LEAST_MEASURED = 0.2
 """A sample is dropped if it has values for a smaller part of what the usual sample has."""
 
+_SMALLEST_SIZE = 1e-9
 _SMALLEST_BETA = 0.001
-_REFERENCE_FEATURES = 2000
+_REFERENCE_FEATURES, _FEWEST_TO_HALVE = 2000, 200
 _VALUES_JUDGED = 100_000
 
 
@@ -56,7 +57,7 @@ class BulkNormaliser:
         if scale == "beta":
             return replace(fitted, unit=100 if (judged > 1.5).any() else 1)
         background, offset = (0.0, 1.0) if scale == "counts" else _noise_level(judged)
-        reference = _reference(values - np.float32(background))
+        reference = _reference(values, background)
         return replace(fitted, background=background, offset=offset, reference=reference)
 
     @property
@@ -125,7 +126,7 @@ class BulkNormaliser:
         if self.reference is not None:
             features, levels = self.reference
             sizes = _size_factors((values[:, features] - np.float32(self.background)) / levels)
-            usable &= sizes > 0
+            usable &= sizes > _SMALLEST_SIZE
             sizes = sizes[usable]
         return usable, values if usable.all() else values[usable], sizes
 
@@ -148,6 +149,8 @@ class BulkNormaliser:
 def _means(values: np.ndarray) -> np.ndarray:
     """Each column's mean; −∞ if most of it is missing, so that a measured probe wins."""
     known = np.isfinite(values)
+    if known.all():
+        return values.mean(axis=0, dtype=np.float64)
     number = known.sum(axis=0)
     total = np.where(known, values, 0).sum(axis=0, dtype=np.float64)
     return np.where(2 * number > len(values), total / np.maximum(number, 1), -np.inf)
@@ -164,19 +167,16 @@ def _noise_level(values: np.ndarray) -> tuple[float, float]:
     return 0.0, float(np.quantile(positive, 0.25))
 
 
-def _reference(values: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+def _reference(values: np.ndarray, background: float) -> tuple[np.ndarray, np.ndarray]:
     """Some of the better-measured half of the features, and their levels in a typical sample."""
-    totals = np.where(values > 0, values, 0).clip(max=np.finfo(np.float32).max)
-    shares = totals.sum(axis=1, dtype=np.float64)
-    typical = np.median(shares[shares > 0]) if shares.any() else 1
-    weights = np.divide(typical, shares, out=np.zeros_like(shares), where=shares > 0)
-    # Roots keep one outlying sample from setting a feature's level.
-    roots = np.einsum("i,ij->j", np.sqrt(weights), np.sqrt(totals)) / max((shares > 0).sum(), 1)
-    levels = roots**2
-    features = np.flatnonzero(levels >= np.median(levels[levels > 0])) if levels.any() else [0]
-    features = np.asarray(features)[np.argsort(levels[features], kind="stable")]
-    features = features[:: len(features) // _REFERENCE_FEATURES + 1]
-    return features, np.maximum(levels[features], 1e-30).astype(np.float32)
+    means = _means(values) - background
+    ranked = np.argsort(means, kind="stable")[-max(np.count_nonzero(means > 0), 1) :]
+    if len(ranked) > _FEWEST_TO_HALVE:
+        ranked = ranked[len(ranked) // 2 :]
+    features = ranked[:: len(ranked) // _REFERENCE_FEATURES + 1]
+    # Roots keep one deep or outlying sample from setting a feature's level.
+    roots = np.sqrt(np.nan_to_num(values[:, features] - background, posinf=0).clip(0))
+    return features, np.maximum(roots.mean(axis=0, dtype=np.float64) ** 2, 1e-20).astype(np.float32)
 
 
 def _size_factors(ratios: np.ndarray) -> np.ndarray:

@@ -42,8 +42,8 @@ class CellNormaliser:
         least = settings.min_genes or least
         targets, size = naming.targets, None
         if unlogged:
-            sizes = totals[genes >= min(least, typical)]
-            size = min(float(np.median(sizes)), _LARGEST_SIZE)
+            sizes = totals[(genes >= least) & (totals > 0)]
+            size = min(float(np.median(sizes)), _LARGEST_SIZE) if len(sizes) else _LARGEST_SIZE
         elif "features_collapsed" in naming.record:
             means = np.bincount(parts[1], np.nan_to_num(parts[0]), len(targets))
             targets = highest_mean_only(targets, means)

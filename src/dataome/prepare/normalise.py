@@ -7,7 +7,7 @@ from typing import Any
 import numpy as np
 
 from dataome.errors import DataomeError
-from dataome.io.matrix import Block, Matrix
+from dataome.io.matrix import BLOCK_VALUES, Block, Matrix
 from dataome.parallel import map_threads
 from dataome.prepare import blocks
 from dataome.prepare.bulk import BulkNormaliser
@@ -90,7 +90,7 @@ def normalise(
 def _survey(
     matrix: Matrix, normaliser: Normaliser, threads: int | None
 ) -> tuple[np.ndarray, list[Block], Summary]:
-    is_small = matrix.stored_values <= blocks.IN_MEMORY_VALUES
+    is_small = matrix.stored_values <= BLOCK_VALUES
     surveys = map_threads(
         lambda span: normaliser.survey(matrix.rows(*span)),
         matrix.small_spans(),

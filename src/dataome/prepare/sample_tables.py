@@ -44,6 +44,12 @@ def _accession(name: str) -> str:
     return found[0].upper() if found else ""
 
 
+def _opposed(first: str, second: str) -> bool:
+    """CD4+ is not CD4-, though both are spelled alike once their punctuation is gone."""
+    with_plus, without = sorted((first, second), key=lambda name: "+" not in name)
+    return "+" in with_plus and "+" not in without and without.count("-") > with_plus.count("-")
+
+
 _SPELLINGS: tuple[Callable[[str], str], ...] = (str.strip, _as_r_writes, _as_typed, _accession)
 
 
@@ -62,7 +68,13 @@ def match_names(names: Sequence[str], listed: Sequence[str]) -> np.ndarray:
         our_counts, their_counts = Counter(ours), Counter(theirs)
         places = {key: j for key, j in zip(theirs, free, strict=True) if their_counts[key] == 1}
         places.pop("", None)
-        found[open_names] = [places.get(key, -1) if our_counts[key] == 1 else -1 for key in ours]
+        for i, key in zip(open_names, ours, strict=True):
+            if (
+                our_counts[key] == 1
+                and key in places
+                and not _opposed(names[i], listed[places[key]])
+            ):
+                found[i] = places[key]
     return found
 
 
@@ -83,13 +95,17 @@ def add_sample_table(obs: pd.DataFrame, path: PathLike, label: str) -> pd.DataFr
         added = _line_up(obs, table, path, label)
     else:
         added = _line_up(obs, _read_upright(path, obs.index), path, label)
-    added = added.mask(added.isin(_MISSING)).set_axis(obs.index)
+    cells = added.to_numpy(object, copy=True)
+    cells[pd.Index(cells.ravel()).isin(_MISSING).reshape(cells.shape)] = None
+    added = pd.DataFrame(cells, obs.index, added.columns, dtype=object)
     return pd.concat([obs.drop(columns=added.columns, errors="ignore"), added], axis="columns")
 
 
 def _read_upright(path: PathLike, names: pd.Index) -> pd.DataFrame:
     """The table with a sample in each row, also if it has one in each column or no header."""
     table = read_user_table(path, expect=_NAME_COLUMNS)
+    if set(names) <= set(table.iloc[:, 0]):
+        return table
     spelled = {_as_typed(name) for name in names[:_JUDGED_NAMES]}
     in_header = [name for name in table.columns if _as_typed(name) in spelled]
     if len(in_header) > max(min(len(names), len(table.columns)) / 2, 1):
@@ -132,10 +148,11 @@ def _line_up(obs: pd.DataFrame, table: pd.DataFrame, source: PathLike, label: st
 def _best_key(obs: pd.DataFrame, table: pd.DataFrame) -> tuple[list[str], str]:
     """The column that names the most samples, by their names or else by the likes of a title."""
     best, most = (list(obs.index), table.columns[0]), 0
+    if set(obs.index) <= set(table.iloc[:, 0]):
+        return best
     others = (column for _, column in obs.items() if column.dtype.kind == "O" and column.is_unique)
     for own in (obs.index, *others):
         names = list(map(str, own))
-        # The first column wins ties, so one that is named exactly needs no further search.
         for key in sorted(table.columns, key=lambda name: -table[name].isin(names).sum()):
             listed = list(dict.fromkeys(table[key]))
             if len(listed) > most and (count := (match_names(names, listed) >= 0).sum()) > most:

@@ -4,7 +4,7 @@ import numpy as np
 
 from dataome.io.matrix import Block, dense
 
-_VALUES_JUDGED = 200_000
+_VALUES_JUDGED = 50_000
 
 _SURELY_LOG, _SURELY_UNLOGGED = 22, 64
 """Bounds on the 99.9th percentile: 2²² is about the top of an array or of a gene's read count."""
@@ -28,7 +28,7 @@ def judge_scale(excerpt: Block, *, methylation: bool = False) -> str:
     elif _are_counts(values):
         return "counts"
     elif highest <= 1:
-        return "linear" if _sums_to(excerpt, 1) or _zero_share(excerpt) > 0.6 else "beta"
+        return "linear" if _are_fractions(excerpt, values) else "beta"
     elif 0.8 < middle < 1.25 and high - middle > 2 * (middle - low) and _zero_share(excerpt) < 0.01:
         return "linear"  # Unlogged ratios: they lie around 1, and stretch upwards.
     if _SURELY_LOG < top <= _SURELY_UNLOGGED:
@@ -39,15 +39,20 @@ def judge_scale(excerpt: Block, *, methylation: bool = False) -> str:
 
 def are_cells(excerpt: Block, samples: int) -> bool:
     """Whether the samples are single cells: each detects a small part of what all of them do."""
-    detected = excerpt != 0
-    per_sample = np.asarray(detected.sum(axis=1)).ravel()
+    if isinstance(excerpt, np.ndarray):
+        if samples < _FEWEST_CELLS_IN_A_TABLE:
+            return False
+        detected = excerpt != 0
+        per_sample, ever, limit = detected.sum(axis=1), detected.any(axis=0), 0.5
+    else:
+        ever = np.zeros(excerpt.shape[1], bool)
+        ever[excerpt.indices] = True
+        # Sparse storage is itself a sign of cells.
+        limit = 0.9 if samples >= 4 * _FEWEST_CELLS_IN_A_TABLE else 0.7
+        per_sample = np.diff(excerpt.indptr)
     if np.median(per_sample) > _MOST_GENES_IN_A_CELL:
         return False
-    share = per_sample.mean() / max(np.count_nonzero(detected.sum(axis=0)), 1)
-    if isinstance(excerpt, np.ndarray):
-        return samples >= _FEWEST_CELLS_IN_A_TABLE and share < 0.5
-    # Sparse storage is itself a sign of cells.
-    return share < (0.9 if samples >= 4 * _FEWEST_CELLS_IN_A_TABLE else 0.7)
+    return bool(per_sample.mean() < limit * ever.sum())
 
 
 def extent(excerpt: Block) -> tuple[float, float]:
@@ -82,9 +87,10 @@ def _are_counts(values: np.ndarray) -> bool:
     return bool(values.min() <= 1 and values.max() > 100 and whole[small].mean() > 0.3)
 
 
-def _sums_to(block: Block, total: float) -> bool:
-    sums = np.nansum(block, axis=1) if isinstance(block, np.ndarray) else block.sum(axis=1)
-    return bool(np.median(np.asarray(sums)) <= total * 1.01 and block.shape[1] > 20)
+def _are_fractions(block: Block, values: np.ndarray) -> bool:
+    """Whether values up to 1 are shares of each sample's total, or too often zero to be betas."""
+    zeros = _zero_share(block)
+    return zeros > 0.6 or (block.shape[1] > 20 and values.mean() * (1 - zeros) * block.shape[1] < 3)
 
 
 def _is_z_scored(block: Block) -> bool:

@@ -81,10 +81,9 @@ def standardize_parts(
     threads: int | None = None,
 ) -> Iterator[Dataset]:
     """One dataset for each value of ``settings.split_by``, named ``ID.VALUE``; without it, one."""
-    if isinstance(source, str | os.PathLike):
-        identifier, label = identifier or default_id(source), str(source)
-    else:
-        identifier = label = identifier or "dataset"
+    is_file = isinstance(source, str | os.PathLike)
+    identifier = identifier or (default_id(source) if is_file else "dataset")
+    label = str(source) if is_file else identifier
     parameters = _parameters(settings)
     chosen = choose_matrix(open_source(source, settings, label), settings, label)
     _check_matrix(chosen, label)
@@ -119,7 +118,9 @@ def standardize_parts(
         if "features_collapsed" not in record:
             del record["collapse_rule"]
         name = ".".join([identifier, *split.values()])
-        return Dataset(name, result.values, obs.iloc[rows[result.samples]], var, parameters, record)
+        # The caller may go on to change an array of theirs, so nothing may be left to read from it.
+        values = result.values if is_file else Matrix.in_memory(result.values.load())
+        return Dataset(name, values, obs.iloc[rows[result.samples]], var, parameters, record)
 
     matrices = blocks.partition(raw.values, [rows for _, rows in parts])
     for number, ((split, rows), matrix) in enumerate(zip(parts, matrices, strict=True)):
