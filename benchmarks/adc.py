@@ -6,6 +6,7 @@
 import argparse
 import shutil
 import sys
+from functools import lru_cache
 from pathlib import Path
 
 import numpy as np
@@ -16,7 +17,9 @@ from scipy import sparse
 from dataome.io.dataset import Dataset
 from dataome.io.matrix import Matrix, moments
 from dataome.io.tables import read_table
+from dataome.parallel import map_threads
 
+CHUNK = 250
 MODULES = 100
 LONGEST_GAP = 32
 """Gaps between a sparse matrix's values are uniform up to this, which gives 6% density."""
@@ -39,22 +42,37 @@ def sparse_cells(random, cells, genes):
     return sparse.csr_matrix((values, columns, pointers), shape=(cells, genes))
 
 
+def generated(make, cells, genes, seed):
+    """A matrix that is made as it is read, the same whichever rows are asked for together."""
+    is_sparse = make is sparse_cells
+
+    @lru_cache(maxsize=1)
+    def chunk(number):
+        return make(np.random.default_rng([seed, number]), CHUNK, genes)
+
+    def rows(start, stop):
+        parts = [
+            chunk(first // CHUNK)[max(start - first, 0) : stop - first]
+            for first in range(start - start % CHUNK, stop, CHUNK)
+        ]
+        return sparse.vstack(parts) if is_sparse else np.vstack(parts)
+
+    return Matrix((cells, genes), is_sparse, cells * genes // (16 if is_sparse else 1), rows)
+
+
 def generate(folder, make, cells, genes):
     """Two standardised datasets with the same modules, written a block at a time."""
-    paths = [folder / f"{make.__name__}-{cells}-{genes}-{seed}.h5ad" for seed in range(2)]
-    for seed, path in enumerate(paths):
-        if path.exists():
-            continue
 
-        def rows(start, stop, seed=seed):
-            return make(np.random.default_rng([seed, start]), stop - start, genes)
+    def write(seed):
+        path = folder / f"{make.__name__}-{cells}-{genes}-{seed}.h5ad"
+        if not path.exists():
+            values = generated(make, cells, genes, seed)
+            mean, std = moments(values)
+            var = pd.DataFrame({"mean": mean, "std": std}, [f"g{j:05}" for j in range(genes)])
+            Dataset(path.stem, values, pd.DataFrame(index=range(cells)), var).save(path)
+        return path
 
-        is_sparse = make is sparse_cells
-        values = Matrix((cells, genes), is_sparse, cells * genes // (16 if is_sparse else 1), rows)
-        mean, std = moments(values)
-        var = pd.DataFrame({"mean": mean, "std": std}, [f"g{j:05}" for j in range(genes)])
-        Dataset(path.stem, values, pd.DataFrame(index=range(cells)), var).save(path)
-    return paths
+    return list(map_threads(write, range(2), threads=None))
 
 
 def measure(paths, *options):

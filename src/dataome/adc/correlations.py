@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+import math
+from collections.abc import Iterable
 from contextlib import suppress
 from dataclasses import dataclass, field
 from pathlib import Path
@@ -11,12 +13,13 @@ import numpy as np
 import pandas as pd
 import psutil
 
-from dataome.adc import forms, gram
+from dataome.adc import forms, gram, triangle
 from dataome.adc.settings import MAX_GENES, Settings
 from dataome.errors import DataomeError
 from dataome.io import store
 from dataome.io.atomic import PathLike
 from dataome.io.dataset import Dataset, as_dataset
+from dataome.io.features import examples
 
 FORMAT = store.Format("dataome-correlations", 1, "correlate")
 
@@ -31,9 +34,9 @@ _CONTAINER_LIMITS = ("/sys/fs/cgroup/memory.max", "/sys/fs/cgroup/memory/memory.
 class Correlations:
     """Pearson correlations between a dataset's ``genes``, which are sorted by name.
 
-    ``values`` is genes × genes or, for a dataset with few samples, a thin factor of genes × samples
-    whose rows' products are the correlations. ``neighbours`` lists each gene's most correlated
-    genes by position, best first.
+    ``values`` is half of genes × genes in the layout of ``triangle`` or, for a dataset with few
+    samples, a thin factor of genes × samples whose rows' products are the correlations.
+    ``neighbours`` lists each gene's most correlated genes by position, best first.
     """
 
     id: str
@@ -47,7 +50,7 @@ class Correlations:
     def open(cls, path: PathLike) -> Correlations:
         """Open a file that ``correlate`` wrote. The values are mapped, not read."""
         with store.open_stored(path, FORMAT) as (file, stamp):
-            stored = file["X"]
+            stored = file["uns/correlations"]
             mapped = np.memmap(path, stored.dtype, "c", stored.id.get_offset(), stored.shape)
             return cls(
                 stamp.id,
@@ -60,17 +63,26 @@ class Correlations:
 
     def save(self, path: PathLike) -> None:
         """Write an h5ad file whose observations are the genes."""
-        genes, width = self.values.shape
-        record = {"samples": self.samples, "form": "factor" if width < genes else "square"}
-        columns = pd.RangeIndex(width) if width < genes else self.genes
+        record = {"samples": self.samples, "form": "factor" if self.values.ndim == 2 else "tiles"}
         with store.create(
             path, FORMAT, identifier=self.id, parameters=self.parameters, record=record
         ) as file:
-            store.write_array(file, "X", self.values)
+            store.write_array(file["uns"], "correlations", self.values)
             store.write_frame(file, "obs", pd.DataFrame(index=self.genes))
-            store.write_frame(file, "var", pd.DataFrame(index=columns))
-            lists = self.neighbours.astype(np.min_scalar_type(genes))
+            store.write_frame(file, "var", pd.DataFrame())
+            lists = self.neighbours.astype(np.min_scalar_type(len(self.genes)))
             store.write_array(store.create_group(file, "obsm"), "neighbours", lists)
+
+    def to_frame(self, genes: Iterable[str] | None = None) -> pd.DataFrame:
+        """The correlation matrix of these genes, or of all, in the order of their names."""
+        names = self.genes if genes is None else pd.Index(sorted(set(genes)), dtype=object)
+        kept = self.genes.get_indexer(names)
+        if (kept < 0).any():
+            raise DataomeError(
+                f"{self.id}: has no gene {examples(names[kept < 0])}; choose among its `genes`."
+            )
+        matrix = forms.restrict(self.values, kept).matrix(np.arange(len(kept)))
+        return pd.DataFrame(matrix, names, names)
 
 
 def correlate(
@@ -88,8 +100,8 @@ def correlate(
     scaling = gram.Scaling(columns, dataset.mean[columns], scale)
     values = (
         gram.unit_vectors(dataset.values, scaling)
-        if _width(samples, genes) < genes
-        else gram.correlation_matrix(dataset.values, scaling, threads=threads)
+        if _is_thin(samples, genes)
+        else gram.correlation_tiles(dataset.values, scaling, threads=threads)
     )
     everyone = np.arange(genes)
     count = min(STORED_NEIGHBOURS, genes - 1)
@@ -104,9 +116,9 @@ def chosen_columns(dataset: Dataset, max_genes: int | None) -> np.ndarray:
     return order[np.sort(np.argsort(-dataset.std[order], kind="stable")[:max_genes])]
 
 
-def _width(samples: int, genes: int) -> int:
+def _is_thin(samples: int, genes: int) -> bool:
     """A factor is the smaller form, but makes each pair cost in proportion to the samples."""
-    return samples if samples < min(genes, max(1000, genes // 8)) else genes
+    return samples < min(genes, max(1000, genes // 8))
 
 
 def check_memory(datasets: list[Dataset], max_genes: int | None) -> None:
@@ -120,8 +132,10 @@ def check_memory(datasets: list[Dataset], max_genes: int | None) -> None:
                 f"{dataset.id}: has {genes:,} features, and ADC takes up to {MAX_GENES:,}; "
                 "keep the most variable with --max-genes 20000."
             )
-        width = _width(samples, genes)
-        needed += 4 * genes * width * (1 if width == genes else 6)
+        # A pair works on several copies of a factor, and on none of the tiles.
+        needed += 4 * (
+            6 * genes * samples if _is_thin(samples, genes) else math.prod(triangle.shape(genes))
+        )
     if needed > (available := available_memory()):
         raise DataomeError(
             f"{' and '.join(dataset.id for dataset in datasets)}: the gene-by-gene correlations "

@@ -2,6 +2,7 @@
 
 Genes are numbered by their place in ``kept``. Both forms answer the same questions:
 
+``matrix``    some genes' correlations with all
 ``nearest``   the most correlated genes of some genes
 ``products``  for each list of genes, inner products that give the distances between them
 ``mean_with`` each gene's mean correlation with a list of others
@@ -11,7 +12,7 @@ Genes are numbered by their place in ``kept``. Both forms answer the same questi
 import numpy as np
 from scipy import sparse
 
-from dataome.adc import neighbours, panels
+from dataome.adc import neighbours, panels, triangle
 from dataome.adc.gram import spans
 from dataome.adc.mismatch import Groups, Sums, standardizer
 from dataome.parallel import limit_blas, map_threads
@@ -19,24 +20,24 @@ from dataome.parallel import limit_blas, map_threads
 _NO_VECTORS = np.empty((0, 0), np.float32)
 
 
-class Square:
-    """Genes × genes, perhaps mapped from a file, and never copied whole."""
+class Triangle:
+    """Half of genes × genes, perhaps mapped from a file, and never copied whole."""
 
-    def __init__(self, matrix: np.ndarray, kept: np.ndarray) -> None:
-        self.matrix, self.kept = matrix, kept
+    def __init__(self, tiles: np.ndarray, kept: np.ndarray) -> None:
+        self.tiles, self.kept = tiles, kept
         self.values_per_gene = 1
 
+    def matrix(self, genes: np.ndarray) -> np.ndarray:
+        return triangle.submatrix(self.tiles, self.kept[genes], self.kept)
+
     def nearest(self, genes: np.ndarray, count: int) -> np.ndarray:
-        scores = self.matrix[self.kept[genes]]
-        if len(self.kept) < len(self.matrix):
-            scores = scores.take(self.kept, axis=1)
-        return neighbours.strongest(scores, genes, count, _NO_VECTORS)
+        return neighbours.strongest(self.matrix(genes), genes, count, _NO_VECTORS)
 
     def products(self, lists: np.ndarray) -> np.ndarray:
-        return neighbours.submatrices(self.matrix, self.kept[lists])
+        return triangle.submatrices(self.tiles, self.kept[lists])
 
     def mean_with(self, genes: slice, lists: np.ndarray) -> np.ndarray:
-        return self.matrix[self.kept[genes, None], self.kept[lists]].mean(axis=1)
+        return triangle.row_means(self.tiles, self.kept[genes], self.kept[lists])
 
     def sums(self, weights: sparse.csr_matrix, groups: Groups, threads: int | None) -> Sums:
         count = len(self.kept)
@@ -44,11 +45,13 @@ class Square:
         grouped = np.empty((*groups.members.shape, groups.members.shape[1]), np.float32)
         pointers = weights.indptr.astype(np.int64)
 
-        def add(strip: slice) -> np.ndarray:
-            genes = np.arange(*self.kept.searchsorted([strip.start, strip.stop]))
-            columns = self.kept[genes] - strip.start
+        def add(start: int) -> np.ndarray:
+            genes = np.arange(*self.kept.searchsorted([start, start + panels.WIDTH]))
+            columns = self.kept[genes] - start
             panel, sums = panels.new_panel(count), panels.new_panel(count)
-            total, squares = panels.copy_columns(panel, self.matrix, self.kept, strip.start)
+            triangle.copy_strip(panel, self.tiles, self.kept, start)
+            panel[genes, columns] = 0
+            total, squares = panels.column_moments(panel)
             mean, scale = standardizer(total[columns], squares[columns], count - 1)
             panel[genes, columns] = mean
             panels.add_product(sums, pointers, weights.indices, weights.data, panel)
@@ -62,7 +65,7 @@ class Square:
             grouped[group, slot] = sums[groups.members[group], columns[dealt, None]]
             return moments
 
-        strips = spans(len(self.matrix), panels.WIDTH)
+        strips = np.unique(self.kept - self.kept % panels.WIDTH).tolist()
         moments = sum(map_threads(add, strips, threads=threads), np.zeros((2, count)))
         return Sums(own, moments[0], moments[1], grouped)
 
@@ -74,9 +77,11 @@ class Factor:
         self.vectors = matrix[kept]
         self.values_per_gene = matrix.shape[1]
 
+    def matrix(self, genes: np.ndarray) -> np.ndarray:
+        return self.vectors[genes] @ self.vectors.T
+
     def nearest(self, genes: np.ndarray, count: int) -> np.ndarray:
-        scores = self.vectors[genes] @ self.vectors.T
-        return neighbours.strongest(scores, genes, count, self.vectors)
+        return neighbours.strongest(self.matrix(genes), genes, count, self.vectors)
 
     def products(self, lists: np.ndarray) -> np.ndarray:
         # Taken around each list's first gene, so that close genes keep their digits.
@@ -126,15 +131,16 @@ def _row_products(first: np.ndarray, second: np.ndarray) -> np.ndarray:
     return np.einsum("ij,ij->i", first, second)
 
 
-def restrict(values: np.ndarray, kept: np.ndarray) -> Square | Factor:
+def restrict(values: np.ndarray, kept: np.ndarray) -> Triangle | Factor:
     """Whichever form ``values`` has, among the genes at the ascending positions ``kept``."""
-    genes, width = values.shape
-    return Factor(values, kept) if width < genes else Square(values, kept)
+    return Factor(values, kept) if values.ndim == 2 else Triangle(values, kept)
 
 
-def search(form: Square | Factor, genes: np.ndarray, count: int, threads: int | None) -> np.ndarray:
+def search(
+    form: Triangle | Factor, genes: np.ndarray, count: int, threads: int | None
+) -> np.ndarray:
     """``nearest`` for any number of genes, a batch at a time."""
-    batches = [genes[span] for span in spans(len(genes), 192)]
+    batches = [genes[span] for span in spans(len(genes), panels.WIDTH)]
     found = map_threads(
         lambda batch: form.nearest(batch, count), batches, threads=threads, label="Ranking genes"
     )

@@ -3,6 +3,7 @@
 Shen and Zhang 2021, doi:10.1371/journal.pcbi.1009548.
 """
 
+import logging
 from dataclasses import dataclass
 from typing import TypeAlias
 
@@ -26,8 +27,11 @@ from dataome.errors import DataomeError
 from dataome.io.atomic import PathLike
 from dataome.io.dataset import Dataset
 from dataome.io.features import examples, shared_positions
+from dataome.io.tables import write_table
 from dataome.parallel import map_threads, random_stream
 from dataome.statistics import benjamini_hochberg
+
+log = logging.getLogger(__name__)
 
 Source: TypeAlias = Correlations | Dataset | PathLike
 
@@ -101,6 +105,20 @@ def compare(
     return table.iloc[np.lexsort([-table["score"], ~table["selected"]])].reset_index(drop=True)
 
 
+def write_genes(
+    first: PathLike,
+    second: PathLike,
+    output: PathLike,
+    settings: Settings,
+    *,
+    threads: int | None = None,
+) -> None:
+    """Compare two standardised or correlated datasets."""
+    genes = compare(first, second, settings, threads=threads)
+    write_table(genes, output)
+    log.info("%d of %d shared genes are selected.", genes["selected"].sum(), len(genes))
+
+
 def _correlated(
     sources: list[Correlations | Dataset], settings: Settings, threads: int | None
 ) -> list[Correlations]:
@@ -139,7 +157,7 @@ def _correlated(
 class _Side:
     """One dataset among the shared genes. A row of ``lists`` is a gene, then its neighbours."""
 
-    form: forms.Square | forms.Factor
+    form: forms.Triangle | forms.Factor
     lists: np.ndarray
 
     @classmethod
@@ -173,7 +191,7 @@ def _describe(
     def describe(genes: slice) -> tuple[np.ndarray, list[np.ndarray]]:
         products = a.form.products(a.lists[genes]), b.form.products(b.lists[genes])
         means = [
-            place.form.mean_with(genes, origin.lists[genes, 1 : settings.k])
+            place.form.mean_with(genes, origin.lists[genes, 1 : settings.k].copy())
             for origin, place in ((a, a), (b, b), (a, b), (b, a))
         ]
         return distance.correlations(*products, sizes), means

@@ -1,27 +1,28 @@
 """The gene-by-gene Pearson correlations, summed over blocks of cells.
 
 Both kernels add centred products, so float32 loses nothing to cancellation however many cells
-there are. The work is cut into tiles of a fixed size, each on one core, which makes the rounding
+there are. The work is cut into parts of a fixed size, each on one core, which makes the rounding
 independent of the number of threads: a last-digit change could swap two neighbours' ranks.
 """
 
 from collections.abc import Callable
+from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass
 from typing import TypeVar
 
 import numpy as np
 from scipy import sparse
 
-from dataome.adc import panels
+from dataome.adc import panels, triangle
 from dataome.io.matrix import Block, Matrix, dense
 from dataome.parallel import map_threads, progress
 
 Item = TypeVar("Item")
 
-SPARSE_BELOW = 0.25
+SPARSE_BELOW = 0.3
 """The density at which the sparse kernel and the dense product take about the same time."""
 
-_TILE = 1280
+_SQUARE = 10 * panels.WIDTH
 _DENSE_CELLS = 2048
 _SPARSE_CELLS = 12 * panels.CELLS
 
@@ -53,26 +54,25 @@ def unit_vectors(values: Matrix, scaling: Scaling) -> np.ndarray:
     return factor
 
 
-def correlation_matrix(values: Matrix, scaling: Scaling, *, threads: int | None) -> np.ndarray:
-    """Genes × genes. Memory beyond the result is one block of cells."""
+def correlation_tiles(values: Matrix, scaling: Scaling, *, threads: int | None) -> np.ndarray:
+    """Genes × genes as a ``triangle``. Memory beyond the result is two blocks of cells."""
     genes = len(scaling.columns)
-    matrix = np.zeros((genes, genes), np.float32)
+    tiles = np.zeros(triangle.shape(genes), np.float32)
     add, cells = (
         (_add_sparse, _SPARSE_CELLS)
         if _density(values) < SPARSE_BELOW
         else (_add_dense, _DENSE_CELLS)
     )
-    for span in progress(values.spans(cells), "Correlating genes"):
-        add(matrix, values.rows(*span), scaling, threads)
-
-    def mirror(strip: slice) -> None:
-        for earlier in spans(strip.start, 256):
-            matrix[strip, earlier] = matrix[earlier, strip].T
-        corner = np.triu(matrix[strip, strip])
-        matrix[strip, strip] = corner + np.triu(corner, 1).T
-
-    _each(mirror, spans(genes, 256), threads)
-    return matrix
+    blocks = values.spans(cells)
+    with ThreadPoolExecutor(1) as reader:
+        ahead = reader.submit(values.rows, *blocks[0])
+        for following in progress([*blocks[1:], None], "Correlating genes"):
+            block = ahead.result()
+            if following:
+                ahead = reader.submit(values.rows, *following)
+            add(tiles, block, scaling, threads)
+    triangle.mirror_diagonal(tiles, genes)
+    return tiles
 
 
 def _density(values: Matrix) -> float:
@@ -87,15 +87,18 @@ def _each(function: Callable[[Item], None], items: list[Item], threads: int | No
         pass
 
 
-def _add_dense(matrix: np.ndarray, block: Block, scaling: Scaling, threads: int | None) -> None:
-    """Add the tiles on and above the diagonal; NumPy uses syrk for those on it."""
+def _add_dense(tiles: np.ndarray, block: Block, scaling: Scaling, threads: int | None) -> None:
+    """Add the squares on and above the diagonal; NumPy uses syrk for those on it."""
     cells = np.ascontiguousarray(dense(block))
-    strips = spans(len(matrix), _TILE)
+    strips = spans(len(scaling.columns), _SQUARE)
     units = list(map_threads(lambda strip: scaling.apply(cells, strip), strips, threads=threads))
 
-    def add(tile: tuple[int, int]) -> None:
-        row, column = tile
-        matrix[strips[row], strips[column]] += units[row].T @ units[column]
+    def add(square: tuple[int, int]) -> None:
+        row, column = square
+        products = units[row].T @ units[column]
+        for part in spans(products.shape[1], panels.WIDTH):
+            panel = triangle.panel_at(tiles, strips[column].start + part.start)[strips[row]]
+            panel[:, : part.stop - part.start] += products[: len(panel), part]
 
     count = len(strips)
     _each(
@@ -103,14 +106,14 @@ def _add_dense(matrix: np.ndarray, block: Block, scaling: Scaling, threads: int 
     )
 
 
-def _add_sparse(matrix: np.ndarray, block: Block, scaling: Scaling, threads: int | None) -> None:
+def _add_sparse(tiles: np.ndarray, block: Block, scaling: Scaling, threads: int | None) -> None:
     """Add uncentred sparse genes times centred dense ones.
 
     A centred gene sums to 0 over all cells, so the other factor needs no centring.
     """
     cells = sparse.csr_matrix(block)
     places = np.full(cells.shape[1], -1, np.int32)
-    places[scaling.columns] = np.arange(len(matrix))
+    places[scaling.columns] = np.arange(len(scaling.columns))
     zero = (-scaling.mean * scaling.scale).astype(np.float32)
 
     def transpose(chunk: slice) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
@@ -124,6 +127,6 @@ def _add_sparse(matrix: np.ndarray, block: Block, scaling: Scaling, threads: int
         for pointers, rows, values in chunks:
             panels.fill_panel(panel, zero[strip], pointers[strip.start :], rows, values)
             panels.add_product(totals, pointers, rows, values, panel)
-        matrix[: strip.stop, strip] += totals[:, : strip.stop - strip.start]
+        triangle.panel_at(tiles, strip.start)[: strip.stop] += totals
 
-    _each(add, spans(len(matrix), panels.WIDTH)[::-1], threads)
+    _each(add, spans(len(scaling.columns), panels.WIDTH)[::-1], threads)

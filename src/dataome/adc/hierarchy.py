@@ -5,6 +5,9 @@
 
 import numpy as np
 import pandas as pd
+from scipy import sparse
+from scipy.cluster import hierarchy
+from scipy.sparse import csgraph
 
 _NO_GENES = 0.5
 """Stands for a count of 0 or none, whose reciprocal must be finite and the largest."""
@@ -27,16 +30,20 @@ def cluster(counts: pd.DataFrame) -> tuple[pd.DataFrame, pd.DataFrame]:
     """
     merges, size = np.empty((0, 4)), len(counts)
     if size > 1:
-        from scipy.cluster import hierarchy
-
-        distances = 1 / np.fmax(counts.to_numpy()[np.triu_indices(size, 1)], _NO_GENES)
-        merges = hierarchy.linkage(distances, "average")
+        merges = hierarchy.linkage(_distances(counts.to_numpy()), "average")
         order = hierarchy.leaves_list(merges)
         renumbered = np.r_[order.argsort(), np.arange(size, 2 * size)]
         merges[:, :2] = renumbered[merges[:, :2].astype(int)]
         counts = counts.iloc[order, order]
     table = pd.DataFrame(merges, columns=["left", "right", "distance", "size"])
     return counts, table.astype({"left": int, "right": int, "size": int})
+
+
+def _distances(counts: np.ndarray) -> np.ndarray:
+    """Condensed reciprocals. A pair not compared takes the shortest path through others."""
+    direct, missing = 1 / np.maximum(counts, _NO_GENES), np.isnan(counts)
+    paths = csgraph.dijkstra(sparse.csr_matrix(np.nan_to_num(direct))).clip(max=1 / _NO_GENES)
+    return np.where(missing, paths, direct)[np.triu_indices(len(counts), 1)]
 
 
 def references(pairs: pd.DataFrame) -> pd.DataFrame:

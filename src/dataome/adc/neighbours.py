@@ -102,18 +102,6 @@ def in_both(first: np.ndarray, second: np.ndarray) -> np.ndarray:
 
 
 @numba.njit(cache=True, nogil=True)
-def submatrices(matrix: np.ndarray, lists: np.ndarray) -> np.ndarray:
-    """For each list of genes, the lower triangle of the matrix among them."""
-    size = lists.shape[1]
-    found = np.zeros((len(lists), size, size), np.float32)
-    for index, genes in enumerate(lists):
-        for i in range(size):
-            for j in range(i + 1):
-                found[index, i, j] = matrix[genes[i], genes[j]]
-    return found
-
-
-@numba.njit(cache=True, nogil=True)
 def mean_products(own: np.ndarray, vectors: np.ndarray, lists: np.ndarray) -> np.ndarray:
     """The mean product of each row of ``own`` with the ``vectors`` in its list."""
     means = np.zeros(len(own))

@@ -121,17 +121,12 @@ def by_column(
 
 
 @numba.njit(cache=True, nogil=True)
-def copy_columns(panel: np.ndarray, matrix: np.ndarray, rows: np.ndarray, start: int) -> np.ndarray:
-    """Copy ``matrix[rows]`` from column ``start`` on, with 0 for the matrix's diagonal.
-
-    Returns each column's sum and sum of squares.
-    """
+def column_moments(panel: np.ndarray) -> np.ndarray:
+    """Each column's sum and sum of squares, in float64."""
     moments = np.zeros((2, WIDTH))
-    for place, row in enumerate(rows):
-        source, target = matrix[row, start : start + WIDTH], panel[place]
-        for column in range(len(source)):
-            value = source[column] if start + column != row else np.float32(0)
-            target[column] = value
+    for row in range(len(panel)):
+        for column in range(WIDTH):
+            value = np.float64(panel[row, column])
             moments[0, column] += value
             moments[1, column] += value * value
     return moments

@@ -7,7 +7,6 @@ from pathlib import Path
 from dataome.adc import choice, pair_tables
 from dataome.adc.collection import check_distinct, compare_pair
 from dataome.adc.correlations import FORMAT, Correlations, correlate
-from dataome.adc.genes import compare
 from dataome.adc.hubs import Interactions
 from dataome.adc.pair_tables import pair_file_name
 from dataome.adc.settings import Settings
@@ -45,20 +44,6 @@ def write_correlations(
     for source, target in progress(work, "Correlating" if len(work) > 1 else None):
         correlate(source, max_genes=max_genes, threads=threads).save(target)
     return targets
-
-
-def write_genes(
-    first: PathLike,
-    second: PathLike,
-    output: PathLike,
-    settings: Settings,
-    *,
-    threads: int | None = None,
-) -> None:
-    """Compare two standardised or correlated datasets."""
-    genes = compare(first, second, settings, threads=threads)
-    write_table(genes, output)
-    log.info("%d of %d shared genes are selected.", genes["selected"].sum(), len(genes))
 
 
 def write_chosen_pairs(

@@ -23,6 +23,6 @@ def command(first: Path, second: Path, output: Path, threads: int | None, **tuni
 
     FIRST and SECOND come from `standardize` or from `correlate`.
     """
-    from dataome.adc.steps import write_genes
+    from dataome.adc.genes import write_genes
 
     write_genes(first, second, output, Settings(**tuning), threads=threads)
