@@ -148,7 +148,7 @@ def _id_problems(rows: pd.DataFrame) -> Iterator[list[str]]:
         if not name:
             yield ["the id is empty; name the dataset"]
         elif re.search(r"[\x00-\x1f]", name):
-            yield ["the id holds a line break or tab; remove it"]
+            yield ["the id holds a line break, tab or control code; remove it"]
         elif (first := earlier.get(name.casefold())) == name:
             yield ["the id is used more than once; give each row its own"]
         elif first:

@@ -2,7 +2,6 @@
 
 import re
 from collections.abc import Iterable
-from difflib import get_close_matches
 
 from dataome.io.delimited import plain_name
 
@@ -31,7 +30,7 @@ _SYNONYMS = {
     "tissue": "tissues",
     "disease": "diseases",
 }
-_NOT_MISSPELT = {"samplesn", "samplen", "sampleid", "sampleids", "scaled", "excluded", "patho"}
+_NOT_MISSPELT = {"samplesn", "samplesid", "scaled", "excluded"}
 
 
 def header_words() -> list[str]:
@@ -75,8 +74,10 @@ def _misspelt(name: str, columns: list[str]) -> str | None:
     word = plain_name(name)
     if not word.isalpha() or word in _NOT_MISSPELT:
         return None
-    alike = [c for c in columns if c[0] == word[0] and abs(len(plain_name(c)) - len(word)) <= 1]
-    spelt = {plain_name(column): column for column in alike}
-    swapped = [other for other in spelt if sorted(other) == sorted(word)]
-    close = swapped or get_close_matches(word, spelt, n=1, cutoff=0.81)
-    return spelt[close[0]] if close else None
+    alike = (c for c in columns if c[0] == word[0] and _one_off(plain_name(c)) & _one_off(word))
+    return next(alike, None)
+
+
+def _one_off(word: str) -> set[str]:
+    """Two words meet in these if a letter was added, dropped, changed or moved."""
+    return {word[:k] + word[k + 1 :] for k in range(len(word) + 1)}

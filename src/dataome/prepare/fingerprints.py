@@ -26,6 +26,7 @@ PANEL_SAMPLES = 128
 KEPT_FEATURES = 8192
 KEPT_CELLS = 512
 _CELLS_LOOKED_AT = 20_000
+_GRAM_FEATURES = 4096
 
 _WHITENING = 0.8
 """The power of the inverse Gram matrix. At 1/2 all directions weigh the same; at 1 a profile is
@@ -93,7 +94,8 @@ def fingerprint(dataset: Dataset, z_scores: np.ndarray | None = None) -> Fingerp
     trend = _trend(dataset.mean[columns])
     panels = []
     for members in np.array_split(rows, -(-len(rows) // PANEL_SAMPLES)):
-        values = np.concatenate(list(_read(dataset, z_scores, members, columns)), dtype=np.float32)
+        parts = list(_read(dataset, z_scores, members, columns))
+        values = (np.concatenate(parts) if parts[1:] else parts[0]).astype(np.float32, copy=False)
         if panel := _panel(names[members].to_numpy(object), values, hashes, trend):
             panels.append(panel)
     # The cells of one run all carry its accession, and so do the cell types split from it.
@@ -149,6 +151,7 @@ def _trend(means: np.ndarray) -> np.ndarray:
 def _panel(
     samples: np.ndarray, values: np.ndarray, hashes: np.ndarray, trend: np.ndarray
 ) -> Panel | None:
+    # Starting from one sample leaves a constant feature at exactly zero.
     values -= values[0].copy()
     values -= values.mean(axis=0)
     spread = np.sqrt(np.einsum("ij,ij->j", values, values))
@@ -158,9 +161,10 @@ def _panel(
     values /= np.where(varies, spread, 1)
     trend = trend * varies
     values -= np.linalg.solve(trend @ trend.T, trend @ values.T).T @ trend
-    variances, directions = np.linalg.eigh((values @ values.T).astype(np.float64))
+    leading = values[:, :_GRAM_FEATURES]
+    variances, directions = np.linalg.eigh((leading @ leading.T).astype(np.float64))
     # Centring, batch correction and duplicated samples each leave a direction empty.
-    filled = variances > 1e-3 * len(hashes) / len(samples)
+    filled = variances > 1e-3 * variances.mean() + 1e-9
     if not filled.any():
         return None
     variances, directions = variances[filled], directions[:, filled]
@@ -169,9 +173,11 @@ def _panel(
     weighted = directions * variances**-_WHITENING
     energy = weighted**2 * variances
     share = energy @ (1 - noise / variances) / energy.sum(axis=1).clip(1e-300)
-    positive = values.T @ (directions @ weighted.T).astype(np.float32) > 0
-    signs = np.packbits(positive, axis=1, bitorder="little")
+    # Whole bytes for each feature let all bits be packed in one run.
+    operator = np.zeros((len(samples), -(-len(samples) // 8) * 8), np.float32)
+    operator[:, : len(samples)] = directions @ weighted.T
+    signs = np.packbits(values.T @ operator > 0, bitorder="little").reshape(len(hashes), -1)
     # A feature that is mostly absent has the same sign in most samples of every study.
-    excess = np.abs(2 * np.bitwise_count(signs).sum(axis=1, dtype=np.int32) - len(samples))
+    excess = np.abs(2.0 * np.einsum("ij->i", np.bitwise_count(signs)) - len(samples))
     kept = varies & (excess <= max(len(samples) / 2, 8))
     return Panel(samples, share.astype(np.float32), hashes[kept], signs[kept])

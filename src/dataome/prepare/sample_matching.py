@@ -28,15 +28,14 @@ def match_samples(first: Panel, second: Panel) -> list[tuple[str, str, float]]:
     score -= 0.3 * np.sqrt(first.programme_share[rows] * second.programme_share[columns])
     score -= 0.9 / large
     # Biology that was not stripped makes correlations of both signs, and copies only of one. So
-    # the most negative, beyond what centring explains, shows how far chance reaches in this pair.
-    chance = -correlations.min() - 1 / (small - 1)
-    score -= np.clip(1.5 * (chance - 0.12), 0, 0.2)
+    # the most negative, beyond what is usual at this size, shows how far chance reaches here.
+    chance = float(np.clip(1.5 * (-correlations.min() - 0.1 - 2 / (small - 1)), 0, 0.2))
 
     # Two samples leave a single contrast, which a second study may well repeat.
-    certain = (score > _ALONE) | ((found > _NEAR_EXACT) & (large > 2))
-    if not certain.any() and np.count_nonzero(score > _IN_COMPANY) < 3:
+    certain = (score > _ALONE + chance) | ((found > _NEAR_EXACT) & (large > 2))
+    if not certain.any() and np.count_nonzero(score > _IN_COMPANY + chance / 2) < 3:
         return []
-    kept = certain | (score > _ONCE_SHOWN)
+    kept = certain | (score > _ONCE_SHOWN + chance / 2)
     names = first.samples[rows[kept]], second.samples[columns[kept]]
     return list(zip(*names, found[kept].tolist(), strict=True))
 
