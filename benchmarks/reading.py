@@ -2,6 +2,8 @@
 
 import argparse
 import gzip
+import subprocess
+import sys
 
 import numpy as np
 import pandas as pd
@@ -49,6 +51,23 @@ def compare(label, paths):
     return [label, theirs, ours, theirs / ours]
 
 
+def first_read(label, path):
+    """One read in a new process, imports aside, which pays for loading the compiled parser."""
+
+    def seconds(call):
+        code = (
+            "import sys, time, pandas; from dataome.io.reading import read_raw; "
+            f"start = time.perf_counter(); {call}; print(time.perf_counter() - start)"
+        )
+        return min(
+            float(subprocess.check_output([sys.executable, "-c", code, path])) for _ in range(2)
+        )
+
+    theirs = seconds("pandas.read_csv(sys.argv[1], sep='\\t', index_col=0)")
+    ours = seconds("read_raw(sys.argv[1])")
+    return [label, theirs, ours, theirs / ours]
+
+
 def main():
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--quick", action="store_true", help="a tenth of the rows")
@@ -62,10 +81,10 @@ def main():
         f"{genes:,} × 3,000 cell counts, gzip": [generate("cells.tsv.gz", genes, 3000, counts)],
         f"50 files of {genes:,} × 50, gzip": [generate("small.tsv.gz", genes, 50, logs(3))] * 50,
     }
-    print_table(
-        ["Generated table", "pandas (s)", "dataome (s)", "Times faster"],
-        [compare(label, paths) for label, paths in cases.items()],
-    )
+    rows = [compare(label, paths) for label, paths in cases.items()]
+    label, (path,) = next(iter(cases.items()))
+    rows.append(first_read(f"{label}, first read of a process", path))
+    print_table(["Generated table", "pandas (s)", "dataome (s)", "Times faster"], rows)
 
 
 if __name__ == "__main__":

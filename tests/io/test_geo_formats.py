@@ -62,7 +62,10 @@ p2\tAI920976\t3\tnull
 !dataset_table_end
 """
 
-GCT = "#1.3\n2\t2\t1\t1\nid\tpr_gene_symbol\tGSM1\tGSM2\ndose\tna\t5\t-666\np1\tA\t1\t2\np2\t-666\t3\tNaN\n"
+GCT = (
+    "#1.3\n2\t2\t1\t1\nid\tpr_gene_symbol\tGSM1\tGSM2\n"
+    "dose\tna\t5\t-666\np1\tA\t1\t2\np2\t-666\t3\tNaN\n"
+)
 
 MAGE_TAB = (
     "Hybridization REF\tGSM1\tGSM1\tGSM2\tGSM2\n"

@@ -70,6 +70,7 @@ SAVED = {
     "code fence": f"```tsv\n{CLEAN}```\n",
     "groups above": "\ttumour\ttumour\n" + CLEAN,
     "units below": CLEAN.replace("B\n", "B\n\tlog2\tlog2\n"),
+    "pandas with two header rows": "\tx\tx\n" + CLEAN.replace("B\n", "B\ngene\t\t\n"),
     "totals": CLEAN + "Total\t1.5\t1198.28\n",
     "r write.table": '"A" "B"\n"TP53" 1.5 -2\n"NA" NA 1200.25\n"007" 0 3e-02\n',
     "r through excel": "A\tB\t\n" + CLEAN.partition("\n")[2],
@@ -133,6 +134,7 @@ REFUSED = {
     CLEAN.encode("utf-16"): "not UTF-8",
     gzip.compress(CLEAN.encode())[:-9]: "damaged or cut short",
     SAVED["excel"][:-100]: "damaged or cut short",
+    SAVED["zip"][:50] + SAVED["zip"][70:]: "damaged or cut short",
     gzip.compress(b"X\n\0\0\0\3\0\4"): "R object",
 }
 

@@ -123,7 +123,8 @@ def test_other_files_are_not_gene_sets(saved, content):
         "probe\tgene\np1\tA\np2\tB\np2\tC\np3\t\n",
         "p1,A\np2,B /// C\np3,---\n",
         "Gene Symbol\tGene Title\tProbe Set ID\nA\tthe a\tp1\nB /// C\tthe b\tp2\n",
-        "ID\tgene_assignment\np1\tNM_1 // A // a /// NM_2 // A // a\np2\tx // B // b /// y // C // c\n",
+        "ID\tgene_assignment\np1\tNM_1 // A // a /// NM_2 // A // a\n"
+        "p2\tx // B // b /// y // C // c\n",
         "^PLATFORM = GPL1\n!platform_table_begin\nID\tGENE_NAME\tGENE_SYMBOL\n"
         'p1\t5" end\tA\np2\tthe b\tB /// C\np3\n!platform_table_end\n',
     ],

@@ -1,6 +1,7 @@
 """Opening a file that may be compressed, which is told from its first bytes."""
 
 import bz2
+import errno
 import lzma
 import re
 import tarfile
@@ -24,9 +25,9 @@ OLD_EXCEL = b"\xd0\xcf\x11\xe0"
 MAX_TEXT_BYTES = 1 << 30
 """The most that is read as one piece of text. Matrices are streamed, and have no such limit."""
 
-_DAMAGE: tuple[type[Exception], ...] = (
+_DAMAGE: tuple[Any, ...] = (
     *(EOFError, OSError, zlib.error, igzip_lib.IsalError, lzma.LZMAError),
-    *(zipfile.BadZipFile, tarfile.TarError),
+    *(zipfile.BadZipFile, tarfile.TarError, NotImplementedError, UnicodeDecodeError),
 )
 _NOT_DATA = {
     rb"(?i)(\xef\xbb\xbf)?\s*(<\?xml[^>]*>\s*)?<(!doctype|!--|html|head|body|script|table)": (
@@ -34,6 +35,8 @@ _NOT_DATA = {
     ),
     rb"\s*<\?xml": "is an XML document, not a table; export the table as text",
     rb"RD[XAB][23]\n|[XAB]\n\0\0\0[\x02\x03]": "is an R object; export it as a table or h5ad",
+    rb"\(\xb5/\xfd|7z\xbc\xaf|Rar!\x1a": "is packed with Zstandard, 7-Zip or RAR; unpack it first",
+    rb"PAR1\x15|ARROW1\0": "is a Parquet or Feather file; export it as a text table or h5ad",
     rb"%PDF-": "is a PDF document; give the table as text or Excel",
     rb"\[CEL\]|@\0\0\0\x04\0\0\0|;\x01\0\0\0|IDAT\x03": (
         "holds one array's raw scan; give the summarised matrix of all samples"
@@ -61,7 +64,8 @@ def open_binary(path: PathLike) -> Iterator[IO[bytes]]:
                 stream = stack.enter_context(inner)
             yield stream
         except _DAMAGE as error:
-            if isinstance(error, OSError) and error.errno:
+            # A damaged zip asks to seek before the start; other system errors are the machine's.
+            if isinstance(error, OSError) and error.errno not in (None, errno.EINVAL):
                 raise
             raise DataomeError(
                 f"{path}: is damaged or cut short; download or copy it again."

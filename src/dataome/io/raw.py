@@ -48,6 +48,10 @@ class Raw:
     alternatives: Mapping[str, Callable[[], Raw]] = field(default_factory=dict, repr=False)
     about: Mapping[str, str] = field(default_factory=dict)
 
+    def __post_init__(self) -> None:
+        if self.stored.shape != (len(self.obs), len(self.var)):
+            raise ValueError("the matrix and its lists of samples and features differ in size")
+
     @cached_property
     def values(self) -> Matrix:
         """The values in float32. Those of an HDF5 file stay on disk until they are used."""

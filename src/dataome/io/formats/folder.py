@@ -41,8 +41,8 @@ MAX_FILES = 100_000
 # A quantifier's output folder has many files. Best first: genes before transcripts.
 _RESULT_NAMES = ("quant.genes.sf", "quant.sf", "abundance.tsv", "genes.results", "ReadsPerGene.out")
 _PAPERWORK = re.compile(
-    r"(?i)readme|md5|checksum|manifest|filelist|meta|design|pheno|coldata|targets|annot|summary"
-    r"|sample(s\b|.?(sheet|table|info))"
+    r"(?i)readme|md5|checksum|manifest|filelist|meta(data|\b)|design|pheno|coldata|targets|annot"
+    r"|summary|sample(s\b|.?(sheet|table|info))"
 )
 
 

@@ -1,6 +1,7 @@
 """AnnData files of every age, read without importing anndata and without loading the values."""
 
 import warnings
+from dataclasses import replace
 from functools import partial
 from typing import TYPE_CHECKING, Any
 
@@ -32,14 +33,14 @@ def read(request: Request, file: h5py.File) -> Raw:
     }
     if not found:
         raise DataomeError(f"{request.name}: has no X, raw or layers; save it with its values.")
-    first = found.pop(next(iter(found)))()
-    return Raw("h5ad", first.stored, obs, first.var, alternatives=found)
+    return replace(found.pop(next(iter(found)))(), alternatives=found)
 
 
 def _open(request: Request, obs: pd.DataFrame, values: str, features: str) -> Raw:
     with hdf5.opened(request) as file:
-        matrix, var = _matrix(request, file[values]), with_symbols(_frame(file, features))
-    return Raw("h5ad", matrix, obs, var)
+        return Raw(
+            "h5ad", _matrix(request, file[values]), obs, with_symbols(_frame(file, features))
+        )
 
 
 def _matrix(request: Request, node: h5py.HLObject) -> Matrix:

@@ -87,7 +87,10 @@ def _top(request: Request, chunk: Chunk) -> str:
 def _no_numbers(request: Request, rows: Sequence[Row]) -> DataomeError:
     widest = max((len(cells) for _, cells in rows), default=0)
     if widest > 1 and [len(cells) == widest for _, cells in rows].index(True) == len(rows) - 1:
-        return DataomeError(f"{request.name}: has a header but no rows; export it again.")
+        start = " ".join(rows[-1][1])[:40]
+        return DataomeError(
+            f"{request.name}: has a header but no rows (only {start!r}); export it again."
+        )
     return DataomeError(
         f"{request.name}: has no columns of measurements; give a table with features in rows and "
         "samples in columns, or another of the formats that dataome reads."

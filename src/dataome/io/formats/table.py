@@ -77,7 +77,10 @@ def _read(request: Request, lines: Lines) -> Raw:
 
 def _decorations(request: Request, ids: pd.Index, values: Block) -> list[int]:
     """The positions of a totals row at the end, and of rows with neither an id nor a number."""
-    unnamed = np.flatnonzero(ids.to_numpy() == "")
+    is_unnamed = ids.to_numpy() == ""
+    # Under a header of several rows, pandas puts the name of the index on a row of its own.
+    is_unnamed[0] = vocabulary.ID_COLUMN.fullmatch(plain_name(ids[0])) is not None
+    unnamed = np.flatnonzero(is_unnamed)
     found = unnamed[np.isnan(dense(values[:, unnamed])).all(axis=0)].tolist()
     if len(ids) > 1 and vocabulary.TOTAL_ROW.fullmatch(ids[-1]):
         log.info("%s: the last row, %r, is left out.", request.name, ids[-1])

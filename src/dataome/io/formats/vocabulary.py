@@ -5,7 +5,7 @@ import re
 ID_COLUMN = re.compile(
     r"(gene|feature|probe|probeset|transcript|target|tracking|protein|ensembl|ensemblgene|entrez"
     r"|entrezgene|ncbigene|ilmn|cpg|mirna|row|genestable)?(s|id|ids|idref|name|names|symbol)?"
-    r"|(hybridization|compositeelement|reporter|scan)ref|hugosymbol|index|rownames|x|v1|unnamed0"
+    r"|(hybridization|compositeelement|reporter|scan)ref|hugosymbol|index|rownames|x|unnamed0"
 )
 """The first cell of a header. Matches the empty name too."""
 
