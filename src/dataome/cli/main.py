@@ -77,8 +77,7 @@ def _fail(message: str, status: int = FAILED) -> int:
     return status
 
 
-def main(step: str | None = None) -> NoReturn:
-    """Run ``dataome``, or with ``step`` one of its commands, on this process's arguments."""
+def main() -> NoReturn:
     # A scheduler's SIGTERM unwinds like Ctrl-C, which removes half-written files.
     signal.signal(signal.SIGTERM, signal.default_int_handler)
-    sys.exit(invoke([step, *sys.argv[1:]] if step else sys.argv[1:]))
+    sys.exit(invoke(sys.argv[1:]))

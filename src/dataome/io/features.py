@@ -1,10 +1,12 @@
 """Lining up the feature lists of different datasets."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
+from functools import lru_cache
 from itertools import islice
 
 import numpy as np
 import pandas as pd
+import xxhash
 
 
 def shared_positions(first: pd.Index, second: pd.Index) -> tuple[np.ndarray, np.ndarray]:
@@ -14,23 +16,37 @@ def shared_positions(first: pd.Index, second: pd.Index) -> tuple[np.ndarray, np.
     return kept, found[kept]
 
 
-def union_positions(lists: Iterable[pd.Index]) -> tuple[pd.Index, list[np.ndarray]]:
-    """The sorted union of the lists, and where each list's features stand in it."""
-    lists = list(lists)
-    union = pd.Index([], dtype=object)
-    positions: dict[int, np.ndarray] = {}
-    for features in lists:
-        if id(features) in positions:
-            continue
-        found = union.get_indexer(features).astype(np.int32)
-        if (new := np.flatnonzero(found < 0)).size:
-            found[new] = len(union) + np.arange(len(new))
-            union = union.append(features[new])
-        positions[id(features)] = found
-    order = union.argsort()
-    rank = np.argsort(order).astype(np.int32)
-    positions = {key: rank[found] for key, found in positions.items()}
-    return union[order], [positions[id(features)] for features in lists]
+def feature_keys(features: pd.Index) -> tuple[np.ndarray, np.ndarray]:
+    """A 64-bit hash of each name in ascending order, and the order that sorts the features so.
+
+    Sorted keys line up thousands of lists without holding or hashing their names again.
+    """
+    return _keys("\0".join(map(str, features.tolist())))
+
+
+@lru_cache(maxsize=8)
+def _keys(joined: str) -> tuple[np.ndarray, np.ndarray]:
+    names = joined.encode().split(b"\0")
+    keys = np.fromiter(map(xxhash.xxh3_64_intdigest, names), np.uint64, len(names))
+    order = keys.argsort()
+    return keys[order], order
+
+
+def shared_keys(first: np.ndarray, second: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+    """``shared_positions`` for sorted keys."""
+    if np.array_equal(first, second):
+        return (np.arange(len(first)),) * 2
+    found = second.searchsorted(first).clip(max=len(second) - 1)
+    kept = np.flatnonzero(second[found] == first)
+    return kept, found[kept]
+
+
+def union_keys(lists: Sequence[np.ndarray]) -> np.ndarray:
+    """The sorted union of sorted keys."""
+    if len(lists) == 1:
+        return lists[0]
+    keys = np.sort(np.concatenate(lists))
+    return keys[np.concatenate([[True], keys[1:] != keys[:-1]])]
 
 
 def examples(names: Iterable[object], count: int = 3) -> str:

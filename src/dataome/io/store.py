@@ -5,8 +5,9 @@ opens thousands of files does not pay for building an AnnData object from each.
 """
 
 import json
+import math
 import mmap
-from collections.abc import Iterator, Mapping
+from collections.abc import Callable, Iterator, Mapping
 from contextlib import contextmanager
 from dataclasses import dataclass
 from pathlib import Path
@@ -198,6 +199,22 @@ def write_array(parent: h5py.Group, name: str, values: ArrayLike) -> None:
 def read_array(node: h5py.Dataset) -> np.ndarray:
     """Read what ``write_array`` stored; text comes as an object array."""
     return node.asstr()[...] if node.dtype.kind == "O" else node[...]
+
+
+def array_reader(node: h5py.Dataset) -> Callable[..., np.ndarray]:
+    """A function that reads a numeric array, or its ``start:stop`` as a flat one, at a later time.
+
+    It goes straight to the bytes, so threads do not queue for HDF5's lock.
+    """
+    path, offset = Path(node.file.filename).resolve(), node.id.get_offset() or 0
+    shape, dtype = node.shape, node.dtype
+
+    def read(start: int = 0, stop: int | None = None) -> np.ndarray:
+        count = math.prod(shape) if stop is None else stop - start
+        values = np.fromfile(path, dtype, count, offset=offset + start * dtype.itemsize)
+        return values.reshape(shape) if stop is None else values
+
+    return read
 
 
 def write_frame(parent: h5py.Group, name: str, frame: pd.DataFrame) -> None:

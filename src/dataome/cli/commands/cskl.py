@@ -1,0 +1,35 @@
+from pathlib import Path
+
+import click
+
+from dataome.cli import cskl_options, options
+from dataome.cli.step import ManyFiles, Step
+from dataome.cskl.settings import CsklSettings
+
+
+@click.command("cskl", cls=Step)
+@cskl_options.signatures
+@click.option(
+    "--against", cls=ManyFiles, help="Compare with these signatures instead of with each other."
+)
+@options.output_file("The pairs' scores (TSV, or Parquet if the name ends in .parquet).")
+@cskl_options.comparison
+@options.published
+@options.threads
+def command(
+    signatures: list[Path],
+    against: list[Path],
+    output: Path,
+    min_shared_features: int,
+    published: bool,
+    threads: int | None,
+) -> None:
+    """Score pairs of signatures by c-SKL and by the overlap of their axes.
+
+    Each score depends on its pair alone, so a collection can be scored in blocks. With
+    --published only c-SKL is computed.
+    """
+    from dataome.cskl.pairs import write_block
+
+    settings = CsklSettings(min_shared_features=min_shared_features, published=published)
+    write_block(signatures, output, settings, against=against or None, threads=threads)

@@ -1,0 +1,52 @@
+"""Weighted directions in feature space, held as 16-bit integers."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+
+import numpy as np
+
+EXACT_LENGTH = 4000
+"""Integer vectors no longer than 2¹² have all their partial dot products below 2²⁴, where float32
+is exact. So their products are the same bit for bit on any machine, in any blocks or threads."""
+
+
+@dataclass(frozen=True, eq=False)
+class Axes:
+    """``codes() * scales`` is features × axes, with the features in the order of their keys.
+
+    ``codes`` is a function so that the axes of thousands of datasets can stay on disk.
+    """
+
+    codes: Callable[[], np.ndarray]
+    scales: np.ndarray
+    weights: np.ndarray
+
+    @classmethod
+    def precise(cls, vectors: np.ndarray, weights: np.ndarray) -> "Axes":
+        """Keep the columns of ``vectors`` with all the precision that 16 bits allow."""
+        largest = np.maximum(vectors.max(axis=0), -vectors.min(axis=0)).clip(1e-30)
+        return cls._rounded(vectors, largest.astype(np.float64) / 32_000, weights)
+
+    @classmethod
+    def exact(cls, vectors: np.ndarray, weights: np.ndarray) -> "Axes":
+        """Keep unit columns more coarsely, so that products of them have no rounding error."""
+        return cls._rounded(vectors, np.full(len(weights), 1 / EXACT_LENGTH), weights)
+
+    @classmethod
+    def _rounded(cls, vectors: np.ndarray, scales: np.ndarray, weights: np.ndarray) -> "Axes":
+        scaled = vectors * (1 / scales).astype(np.float32)
+        codes = np.rint(scaled, out=scaled).astype(np.int16, order="C")
+        return cls(lambda: codes, scales, np.asarray(weights, np.float64))
+
+    def __len__(self) -> int:
+        return len(self.weights)
+
+    def vectors(self) -> np.ndarray:
+        return self.codes() * self.scales.astype(np.float32)
+
+    def followed_by(self, other: "Axes") -> "Axes":
+        return Axes(
+            lambda: np.hstack([self.codes(), other.codes()]),
+            np.concatenate([self.scales, other.scales]),
+            np.concatenate([self.weights, other.weights]),
+        )

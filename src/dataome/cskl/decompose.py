@@ -1,0 +1,180 @@
+"""From a standardised dataset to its signature."""
+
+from collections.abc import Callable, Sequence
+from functools import partial
+from pathlib import Path
+
+import numpy as np
+
+from dataome.cskl import eigen
+from dataome.cskl.axes import Axes
+from dataome.cskl.settings import CsklSettings
+from dataome.cskl.signature import Signature
+from dataome.cskl.weights import BALANCED_AXES, SPARE_AXES, axis_weights, feature_weights
+from dataome.errors import DataomeError
+from dataome.io.atomic import PathLike
+from dataome.io.batch import batch_targets
+from dataome.io.dataset import FORMAT, Dataset, as_dataset
+from dataome.io.features import feature_keys
+from dataome.io.matrix import Block
+from dataome.parallel import limit_blas, map_threads, random_stream
+from dataome.prepare.fingerprints import fingerprint
+
+EXACT_UP_TO = 2048
+"""With no more samples, or no more features, than this, the decomposition is exact."""
+
+MIN_SAMPLES = 3
+MIN_FEATURES = 4
+_DENSE_VALUES = 1 << 29
+"""The most z-scores that are held at once (2 GB)."""
+_SPARSE_BELOW = 0.12
+"""The density under which the sparse kernel beats two dense products."""
+
+
+def decompose(
+    source: Dataset | PathLike,
+    *,
+    alpha: float = CsklSettings.alpha,
+    max_axes: int = CsklSettings.max_axes,
+    seed: int = 0,
+    threads: int | None = None,
+) -> Signature:
+    """Find the principal axes that explain ``alpha`` of the variance, and the balanced axes.
+
+    A dataset with more than 2,048 samples and features is read in blocks, and keeps at most
+    ``max_axes`` principal axes.
+    """
+    CsklSettings(alpha=alpha, max_axes=max_axes, seed=seed)
+    dataset = as_dataset(source)
+    samples, features = dataset.values.shape
+    if samples < MIN_SAMPLES or features < MIN_FEATURES:
+        raise DataomeError(
+            f"{dataset.id}: has {samples} samples and {features} varying features; "
+            f"a signature needs at least {MIN_SAMPLES} and {MIN_FEATURES}."
+        )
+    keys, order = feature_keys(dataset.features)
+    is_abundance = dataset.record.get("scale") != "beta"
+    weights = feature_weights(dataset.mean, dataset.std, is_abundance=is_abundance)
+    count = min(BALANCED_AXES + SPARE_AXES, features // 4)
+
+    with limit_blas(threads):
+        if samples <= min(features, EXACT_UP_TO) and samples * features <= _DENSE_VALUES:
+            z = dataset.z_scores()
+            prints = fingerprint(dataset, z)
+            plain, balanced = eigen.from_samples(z, weights, alpha, count)
+        elif features <= EXACT_UP_TO:
+            prints = fingerprint(dataset)
+            gram = _sum_blocks(dataset, partial(_gram, dataset), threads)
+            plain, balanced = eigen.from_correlations(gram, weights, alpha, count)
+        else:
+            prints = fingerprint(dataset)
+            stream, ranks = random_stream(seed, "decompose"), order.argsort()
+            plain, balanced = eigen.from_products(
+                partial(_correlate, dataset, threads=threads),
+                weights,
+                alpha,
+                count,
+                most=max_axes,
+                random=lambda width: stream.standard_normal((features, width))[ranks],
+            )
+
+    effective_features = (weights @ weights) ** 2 / np.sum(weights**4)
+    strengths = axis_weights(balanced.shares, samples, effective_features)
+    vectors = balanced.vectors.take(order, axis=0)
+    return Signature(
+        id=dataset.id,
+        samples=samples,
+        features=features,
+        keys=lambda: keys,
+        names=partial(dataset.features.to_numpy(object).take, order),
+        principal=Axes.precise(plain.vectors.take(order, 0), plain.shares / plain.shares.sum()),
+        balanced=Axes.exact(vectors[:, :BALANCED_AXES], strengths[:BALANCED_AXES]),
+        spare=Axes.exact(vectors[:, BALANCED_AXES:], strengths[BALANCED_AXES:]),
+        fingerprints=lambda: prints,
+        parameters=dataset.parameters | {"alpha": alpha, "max_axes": max_axes, "seed": seed},
+        record=dataset.record
+        | {
+            "samples": samples,
+            "features": features,
+            "axes": len(plain.shares),
+            "variance_explained": round(float(plain.shares.sum()), 3),
+        },
+    )
+
+
+def _sum_blocks(
+    dataset: Dataset, function: Callable[[Block], np.ndarray], threads: int | None
+) -> np.ndarray:
+    """The sum of ``function`` over blocks of samples, divided by the samples less one."""
+    values = dataset.values
+    samples, features = values.shape
+    stays_sparse = _stays_sparse(dataset) and features > EXACT_UP_TO
+    spans = values.spans(min(4096, samples // 8 + 1) if stays_sparse else (1 << 24) // features + 1)
+    parts = map_threads(
+        lambda span: function(values.rows(*span)), spans, threads=threads, label=dataset.id
+    )
+    total = next(parts).astype(np.float64)
+    for part in parts:
+        total += part
+    return total / (samples - 1)
+
+
+def _stays_sparse(dataset: Dataset) -> bool:
+    return dataset.values.is_sparse and dataset.values.density < _SPARSE_BELOW
+
+
+def _gram(dataset: Dataset, block: Block) -> np.ndarray:
+    z = dataset.z_scores(block)
+    return z.T @ z
+
+
+def _correlate(dataset: Dataset, vectors: np.ndarray, *, threads: int | None) -> np.ndarray:
+    """The features' correlation matrix times ``vectors``, in one pass over the samples."""
+    if not _stays_sparse(dataset):
+        single = vectors.astype(np.float32)
+
+        def dense_part(block: Block) -> np.ndarray:
+            z = dataset.z_scores(block)
+            return z.T @ (z @ single)
+
+        return _sum_blocks(dataset, dense_part, threads)
+
+    from dataome.cskl.sparse_product import centred_gram_product
+
+    # The kernel's inner loops run fastest over whole vector registers.
+    width = vectors.shape[1]
+    scaled = np.pad(vectors / dataset.std[:, None], ((0, 0), (0, -width % 32))).astype(np.float32)
+    centre = (dataset.mean @ scaled).astype(np.float32)
+
+    def sparse_part(block: Block) -> np.ndarray:
+        arrays = block.data, block.indices, block.indptr  # type: ignore[union-attr]
+        product, sums = centred_gram_product(*arrays, scaled, centre)
+        return np.vstack([product, sums], dtype=np.float32)
+
+    total = _sum_blocks(dataset, sparse_part, threads)[:, :width]
+    return (total[:-1] - np.outer(dataset.mean, total[-1])) / dataset.std[:, None]
+
+
+def write_signatures(
+    paths: Sequence[PathLike],
+    settings: CsklSettings,
+    *,
+    output: PathLike | None = None,
+    folder: PathLike | None = None,
+    threads: int | None = None,
+) -> list[Path]:
+    """The step ``decompose``: one dataset into ``output``, or each of many into ``folder``."""
+
+    def write(job: tuple[PathLike, Path]) -> Path:
+        source, target = job
+        decompose(
+            source,
+            alpha=settings.alpha,
+            max_axes=settings.max_axes,
+            seed=settings.seed,
+            threads=threads,
+        ).save(target)
+        return target
+
+    jobs = batch_targets(paths, FORMAT, output=output, folder=folder)
+    return list(map_threads(write, jobs, threads=threads, label="Decomposing"))

@@ -1,0 +1,133 @@
+"""Leading principal axes of a z-scored matrix, as it is and after balancing.
+
+To balance is to multiply each feature by its weight and then to take off each sample's component
+along the weights: its overall brightness, which any two badly normalised studies share.
+"""
+
+from collections.abc import Callable, Sequence
+from typing import NamedTuple
+
+import numpy as np
+
+from dataome.cskl.weights import axes_for
+
+_KRYLOV_STEPS = 6
+_OVERSAMPLING = 12
+
+
+class Spectrum(NamedTuple):
+    """Unit axes (features × axes), and each one's share of the variance."""
+
+    vectors: np.ndarray
+    shares: np.ndarray
+
+
+def leading(matrix: np.ndarray, total: float) -> tuple[np.ndarray, np.ndarray]:
+    """A symmetric matrix's non-zero eigenvalues as shares of ``total``, and its eigenvectors."""
+    values, vectors = np.linalg.eigh(matrix.astype(np.float64, copy=False))
+    count = max(np.count_nonzero(values > 1e-6 * total), 1)
+    return values[::-1][:count].clip(1e-30) / total, vectors[:, ::-1][:, :count]
+
+
+def from_samples(
+    z: np.ndarray, weights: np.ndarray, alpha: float, count: int
+) -> tuple[Spectrum, Spectrum]:
+    """Exactly, from the samples' Gram matrices. ``z`` is overwritten."""
+    gram = z @ z.T
+    total = float(np.trace(gram, dtype=np.float64))
+    shares, scores = leading(gram, total)
+    shares = shares[: axes_for(shares, alpha)]
+    mixing = (scores[:, : len(shares)] / np.sqrt(shares * total)).astype(np.float32)
+    plain = Spectrum(z.T @ mixing, shares)
+
+    z *= weights.astype(np.float32)
+    unit = (weights / np.linalg.norm(weights)).astype(np.float32)
+    for sample, brightness in zip(z, z @ unit, strict=True):
+        sample -= brightness * unit
+    gram = z @ z.T
+    total = max(float(np.trace(gram, dtype=np.float64)), 1e-30)
+    shares, scores = leading(gram, total)
+    mixing = (scores[:, :count] / np.sqrt(shares[:count] * total)).astype(np.float32)
+    return plain, Spectrum(z.T @ mixing, shares[:count])
+
+
+def from_products(
+    correlate: Callable[[np.ndarray], np.ndarray],
+    weights: np.ndarray,
+    alpha: float,
+    count: int,
+    *,
+    most: int,
+    random: Callable[[int], np.ndarray],
+) -> tuple[Spectrum, Spectrum]:
+    """By block Krylov iteration, where ``correlate(V)`` is the correlation matrix times ``V``.
+
+    Both spectra share each pass over the samples. The plain one stops at ``most`` axes.
+    ``random(k)`` gives k columns to start from.
+    """
+    scale, unit = weights[:, None], (weights / np.linalg.norm(weights))[:, None]
+
+    def level(vectors: np.ndarray) -> np.ndarray:
+        return vectors - unit @ (unit.T @ vectors)
+
+    plain = _Krylov(random(most + _OVERSAMPLING))
+    balanced = _Krylov(random(count + _OVERSAMPLING))
+    for _ in range(_KRYLOV_STEPS):
+        parts = [plain.next_block(), scale * level(balanced.next_block()), scale * unit]
+        first, second, brightness = _apply_together(correlate, parts)
+        plain.add(first)
+        balanced.add(level(scale * second))
+    total = float(weights @ weights - np.vdot(scale * unit, brightness))
+    vectors, shares = plain.spectrum(len(weights), most)
+    kept = axes_for(shares, alpha)
+    return Spectrum(vectors[:, :kept], shares[:kept]), balanced.spectrum(total, count)
+
+
+def from_correlations(
+    correlations: np.ndarray, weights: np.ndarray, alpha: float, count: int
+) -> tuple[Spectrum, Spectrum]:
+    """Exactly, from the features' correlation matrix."""
+    shares, vectors = leading(correlations, len(weights))
+    kept = axes_for(shares, alpha)
+    plain = Spectrum(vectors[:, :kept].astype(np.float32), shares[:kept])
+    unit = weights / np.linalg.norm(weights)
+    weighted = correlations * np.outer(weights, weights)
+    weighted -= np.outer(weighted @ unit, unit)
+    weighted -= np.outer(unit, unit @ weighted)
+    shares, vectors = leading(weighted, max(float(np.trace(weighted)), 1e-30))
+    return plain, Spectrum(vectors[:, :count].astype(np.float32), shares[:count])
+
+
+def _apply_together(
+    operator: Callable[[np.ndarray], np.ndarray], parts: Sequence[np.ndarray]
+) -> list[np.ndarray]:
+    bounds = np.cumsum([part.shape[1] for part in parts])[:-1]
+    return np.hsplit(operator(np.hstack(parts)), bounds)
+
+
+class _Krylov:
+    """An orthonormal basis that grows by one block per product, and the products themselves."""
+
+    def __init__(self, start: np.ndarray) -> None:
+        self._basis = self._images = np.empty((len(start), 0))
+        self._latest = start
+
+    def next_block(self) -> np.ndarray:
+        block = self._latest
+        # Twice, because one round leaves the rounding error of the directions that it removes.
+        for _ in range(2):
+            size = float(np.vdot(block, block))
+            block = block - self._basis @ (self._basis.T @ block)
+            values, rotation = np.linalg.eigh(block.T @ block)
+            new = values > 1e-13 * size
+            block = block @ (rotation[:, new] / np.sqrt(values[new]))
+        self._basis = np.hstack([self._basis, block])
+        return block
+
+    def add(self, image: np.ndarray) -> None:
+        self._latest = image
+        self._images = np.hstack([self._images, image])
+
+    def spectrum(self, total: float, count: int) -> Spectrum:
+        shares, rotation = leading(self._basis.T @ self._images, total)
+        return Spectrum((self._basis @ rotation[:, :count]).astype(np.float32), shares[:count])

@@ -1,0 +1,173 @@
+"""All pairs of signatures, tile by tile, in bounded memory."""
+
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import dataclass
+from itertools import combinations_with_replacement
+
+import numpy as np
+import pandas as pd
+
+from dataome.cskl import divergence
+from dataome.cskl.panels import Layout, Meeting, Panel
+from dataome.cskl.scores import Scores
+from dataome.cskl.settings import CsklSettings
+from dataome.cskl.signature import Signature, check_comparable, open_signatures
+from dataome.errors import DataomeError
+from dataome.io.atomic import PathLike
+from dataome.io.features import examples
+from dataome.io.tables import write_table
+from dataome.parallel import map_threads, thread_count
+
+_PANEL_AXES = 2048
+_PANEL_BYTES = 300 << 20
+_RESIDENT_BYTES = 2000 << 20
+
+Group = list[int]
+
+
+@dataclass(frozen=True)
+class _Loaded:
+    members: np.ndarray
+    principal: Panel
+    balanced: Panel | None
+
+
+def compare(
+    signatures: Iterable[Signature | PathLike],
+    *,
+    against: Iterable[Signature | PathLike] | None = None,
+    min_shared_features: int = CsklSettings.min_shared_features,
+    published: bool = False,
+    threads: int | None = None,
+) -> pd.DataFrame:
+    """``a b shared_features cskl overlap note`` for all pairs, or for each with each of ``against``.
+
+    With ``published`` only Eq. 1 is computed, and ``overlap`` is empty.
+    """
+    settings = CsklSettings(min_shared_features=min_shared_features, published=published)
+    return score_pairs(signatures, settings, against=against, threads=threads).table()
+
+
+def write_block(
+    signatures: Sequence[PathLike],
+    output: PathLike,
+    settings: CsklSettings,
+    *,
+    against: Sequence[PathLike] | None = None,
+    threads: int | None = None,
+) -> None:
+    """The step ``cskl``."""
+    write_table(score_pairs(signatures, settings, against=against, threads=threads).parts(), output)
+
+
+def score_pairs(
+    signatures: Iterable[Signature | PathLike],
+    settings: CsklSettings,
+    *,
+    against: Iterable[Signature | PathLike] | None = None,
+    threads: int | None = None,
+) -> Scores:
+    first = open_signatures(signatures)
+    second = first if against is None else open_signatures(against)
+    check_comparable([first[0], second[0]])
+    ids = [signature.id for signature in first]
+    scores = Scores.empty(ids, None if against is None else [other.id for other in second])
+
+    def load(side: list[Signature], group: Group) -> _Loaded:
+        members = [side[i] for i in group]
+        layout = Layout([member.keys() for member in members])
+        return _Loaded(
+            np.array(group),
+            Panel(layout, [member.principal for member in members]),
+            None if settings.published else Panel(layout, [m.balanced for m in members]),
+        )
+
+    def score(tile: Sequence[_Loaded]) -> None:
+        rows, columns = np.ix_(tile[0].members, tile[1].members)
+        scores.put(rows, columns, _score_tile(*tile, first[0].alpha, settings.min_shared_features))
+
+    workers = thread_count(threads)
+    row_groups = groups(first, most=len(first) // (workers + 1) + 1)
+    # Against a few datasets, a wide panel would cost more to build than it saves.
+    column_groups = row_groups if against is None else groups(second, most=4 * len(first) - 3)
+    done = 0
+    for batch in _resident_batches(first, row_groups):
+        resident = list(map_threads(lambda group: load(first, group), batch, threads=threads))
+        if against is None:
+            done += len(batch)
+            tiles = list(combinations_with_replacement(resident, 2))
+            tiles.sort(key=lambda tile: tile[0] is tile[1])
+            list(map_threads(score, tiles, threads=threads, label="Scoring pairs"))
+            tiles.clear()
+
+        def stream(group: Group, resident: list[_Loaded] = resident) -> None:
+            panel = load(second, group)
+            for held in resident:
+                score((held, panel))
+
+        list(map_threads(stream, column_groups[done:], threads=threads, label="Scoring pairs"))
+        resident.clear()
+
+    twins = scores.others.get_indexer(scores.ids)
+    rows = np.flatnonzero(twins >= 0)
+    scores.put(rows, twins[rows], [np.array(-1), np.array(np.nan), np.array(np.nan)])
+    return scores
+
+
+def _score_tile(first: _Loaded, second: _Loaded, alpha: float, minimum: int) -> list[np.ndarray]:
+    layouts = first.principal.layout, second.principal.layout
+    meeting = Meeting(*layouts)
+    shared = meeting.shared
+    cskl, overlap = np.full((2, *shared.shape), np.nan)
+    # Restricted to little more features than it has axes, a dataset would span any other.
+    axes = np.maximum.outer(np.diff(first.principal.starts), np.diff(second.principal.starts))
+    needed = np.maximum(minimum, 2 * axes)
+    scored = shared >= np.minimum(needed, np.minimum.outer(layouts[0].sizes, layouts[1].sizes) / 2)
+    if scored.any():
+        cskl[scored] = divergence.cskl(first.principal, second.principal, meeting, alpha)[scored]
+        if first.balanced and second.balanced:
+            overlap[scored] = divergence.overlap(first.balanced, second.balanced, meeting)[scored]
+    return [shared, cskl, overlap]
+
+
+def _bytes(signature: Signature) -> int:
+    return signature.features * (2 * (len(signature.principal) + len(signature.balanced)) + 16)
+
+
+def groups(signatures: Sequence[Signature], *, most: int) -> list[Group]:
+    """Split into panels of at most ``most`` datasets. Those of one platform tend to share one."""
+    found: list[Group] = []
+    axes = size = 0
+    for i in sorted(range(len(signatures)), key=lambda i: signatures[i].features):
+        own = max(len(signatures[i].principal), len(signatures[i].balanced))
+        axes, size = axes + own, size + _bytes(signatures[i])
+        if not found or len(found[-1]) >= most or axes > _PANEL_AXES or size > _PANEL_BYTES:
+            found.append([])
+            axes, size = own, _bytes(signatures[i])
+        found[-1].append(i)
+    return found
+
+
+def _resident_batches(
+    signatures: Sequence[Signature], panels: list[Group]
+) -> Iterator[list[Group]]:
+    batch: list[Group] = []
+    size = 0
+    for group in panels:
+        own = sum(_bytes(signatures[i]) for i in group)
+        if batch and size + own > _RESIDENT_BYTES:
+            yield batch
+            batch, size = [], 0
+        batch.append(group)
+        size += own
+    yield batch
+
+
+def require_a_score(scores: Scores, first: Signature, second: Signature) -> None:
+    """Refuse when no pair at all could be scored, which means that the identifiers differ."""
+    if (scores.shared >= 0).any() and np.isnan(scores.cskl).all():
+        raise DataomeError(
+            f"{first.id} and {second.id}: no two datasets share enough features: one has "
+            f"{examples(first.names())}, the other {examples(second.names())}; map both to gene "
+            "symbols with an annotation or orthologue table."
+        )

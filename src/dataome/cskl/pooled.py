@@ -1,0 +1,171 @@
+"""The paper's bootstrap: is a pair closer than each is to a random draw from all the samples?
+
+No draw touches the features. With the pool's Gram matrix and its projection on every dataset's
+axes, a draw is one small eigenproblem.
+"""
+
+import math
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+
+import numpy as np
+from scipy.special import ndtr
+
+from dataome.cskl import kernels
+from dataome.cskl.axes import Axes
+from dataome.cskl.divergence import divergence_per_feature
+from dataome.cskl.eigen import leading
+from dataome.cskl.pairs import groups
+from dataome.cskl.panels import Layout, Meeting, Panel, dot_products
+from dataome.cskl.signature import Signature
+from dataome.cskl.weights import axes_for
+from dataome.io.atomic import PathLike
+from dataome.io.dataset import Dataset, as_dataset
+from dataome.io.features import feature_keys
+from dataome.parallel import map_threads, random_stream, thread_count
+from dataome.statistics import SMALLEST_P
+
+_LEAST_POOL = 1024
+_LARGEST_DRAW = 512
+_GRID_RATIO = 1.5
+
+
+@dataclass(frozen=True)
+class PooledNull:
+    """``mean[p, s]`` and ``std[p, s]``: Eq. 1 per feature between dataset p and draws of a size.
+
+    ``size_of`` gives each dataset's own s.
+    """
+
+    mean: np.ndarray
+    std: np.ndarray
+    size_of: np.ndarray
+
+    def p_values(self, a: np.ndarray, b: np.ndarray, per_feature: np.ndarray) -> np.ndarray:
+        sides = (a, self.size_of[b]), (b, self.size_of[a])
+        z = np.maximum(*((per_feature - self.mean[side]) / self.std[side] for side in sides))
+        return ndtr(z).clip(SMALLEST_P)
+
+
+def pooled_null(
+    signatures: Sequence[Signature],
+    datasets: Mapping[str, Dataset | PathLike],
+    *,
+    draws: int,
+    seed: int,
+    threads: int | None,
+) -> PooledNull:
+    sizes = np.array([min(signature.samples, _LARGEST_DRAW) for signature in signatures])
+    chosen = _choose_pool(signatures, max(_LEAST_POOL, 4 * int(sizes.max())), seed)
+    owners = np.repeat(np.arange(len(chosen)), [len(rows) for rows in chosen])
+    pool = _load_pool([datasets[signature.id] for signature in signatures], chosen, threads)
+    gram = dot_products(pool, pool, Meeting(pool.layout, pool.layout))
+    projections = _project(pool, signatures, threads)
+
+    # A dataset's own samples must stay out of its draws. In a large collection, datasets share
+    # their draws in folds, and each fold draws from the others.
+    folds = min(max(math.ceil(320 / len(signatures)), 2), len(signatures))
+    fold_of = random_stream(seed, "folds").permutation(len(signatures)) % folds
+    distinct, size_of = np.unique(sizes, return_inverse=True)
+    steps = math.ceil(math.log(distinct[-1] / distinct[0], _GRID_RATIO))
+    grid = np.unique(np.geomspace(distinct[0], distinct[-1], steps + 1).round().astype(int))
+    grid = distinct if len(distinct) <= len(grid) + 1 else grid
+
+    def resample(job: tuple[int, int]) -> np.ndarray:
+        fold, step = job
+        members = np.flatnonzero(fold_of == fold)
+        allowed = np.flatnonzero(fold_of[owners] != fold)
+        size = min(grid[step], max(len(allowed) // 2, 2))
+        stream = random_stream(seed, "draws", fold, size)
+        hands = [stream.choice(allowed, size, replace=False) for _ in range(draws)]
+        projection = np.hstack([projections[i] for i in members])
+        axes = [signatures[i].principal for i in members]
+        return _score_draws(gram, projection, axes, hands, signatures[0].alpha)
+
+    jobs = [(fold, step) for step in reversed(range(len(grid))) for fold in range(folds)]
+    moments = np.empty((2, len(signatures), len(grid)))
+    results = map_threads(resample, jobs, threads=threads, label="Drawing from the pool")
+    for (fold, step), scores in zip(jobs, results, strict=True):
+        moments[:, fold_of == fold, step] = scores.mean(axis=0), scores.std(axis=0, ddof=1)
+    if grid is not distinct:
+        from scipy.interpolate import PchipInterpolator
+
+        moments = PchipInterpolator(np.log(grid), moments, axis=2)(np.log(distinct))
+    return PooledNull(moments[0], moments[1].clip(1e-9), size_of)
+
+
+def _choose_pool(signatures: Sequence[Signature], size: int, seed: int) -> list[np.ndarray]:
+    """Each dataset's rows in a random sample of all samples, where no atlas swamps the rest."""
+    stream = random_stream(seed, "pool")
+    eligible = [
+        stream.choice(signature.samples, min(signature.samples, _LARGEST_DRAW), replace=False)
+        for signature in signatures
+    ]
+    bounds = np.cumsum([len(rows) for rows in eligible])
+    taken = np.split(stream.permutation(bounds[-1]) < size, bounds[:-1])
+    return [np.sort(rows[marks]) for rows, marks in zip(eligible, taken, strict=True)]
+
+
+def _load_pool(
+    sources: Sequence[Dataset | PathLike], chosen: Sequence[np.ndarray], threads: int | None
+) -> Panel:
+    def load(job: tuple[Dataset | PathLike, np.ndarray]) -> tuple[np.ndarray, Axes]:
+        dataset, rows = as_dataset(job[0]), job[1]
+        keys, order = feature_keys(dataset.features)
+        z = np.vstack([dataset.z_scores(dataset.values.rows(row, row + 1)) for row in rows])
+        return keys, Axes.precise(z.take(order, axis=1).T, np.ones(len(rows)))
+
+    jobs = [job for job in zip(sources, chosen, strict=True) if len(job[1])]
+    keys, samples = zip(*map_threads(load, jobs, threads=threads, label="Pooling"), strict=True)
+    return Panel(Layout(keys), samples)
+
+
+def _project(pool: Panel, signatures: Sequence[Signature], threads: int | None) -> list[np.ndarray]:
+    """For each dataset, the pool's samples × its axes, scaled up for the features not shared."""
+
+    def project(group: list[int]) -> dict[int, np.ndarray]:
+        layout = Layout([signatures[i].keys() for i in group])
+        panel = Panel(layout, [signatures[i].principal for i in group])
+        meeting = Meeting(pool.layout, layout)
+        cross = dot_products(pool, panel, meeting)
+        scaling = np.sqrt(np.outer(pool.layout.sizes, layout.sizes)) / meeting.shared.clip(1)
+        scaling = scaling.astype(np.float32).repeat(np.diff(pool.starts), axis=0)
+        spans = zip(group, panel.spans(), scaling.T, strict=True)
+        return {i: cross[:, span] * factors[:, None] for i, span, factors in spans}
+
+    found: dict[int, np.ndarray] = {}
+    panels = groups(signatures, most=len(signatures) // (2 * thread_count(threads)) + 1)
+    for projections in map_threads(project, panels, threads=threads, label="Projecting the pool"):
+        found |= projections
+    return [found[i] for i in range(len(signatures))]
+
+
+def _score_draws(
+    gram: np.ndarray,
+    projection: np.ndarray,
+    members: Sequence[Axes],
+    hands: Sequence[np.ndarray],
+    alpha: float,
+) -> np.ndarray:
+    """Eq. 1 per feature, draws × datasets."""
+    starts = np.cumsum([0, *map(len, members)])
+    weights = np.concatenate([axes.weights for axes in members])
+    scores = []
+    for hand in hands:
+        centred = gram[np.ix_(hand, hand)].astype(np.float64)
+        centred -= centred.mean(axis=0)
+        centred -= centred.mean(axis=1, keepdims=True)
+        total = float(np.trace(centred))
+        shares, vectors = leading(centred, total)
+        shares = shares[: axes_for(shares, alpha)]
+        mixing = (vectors[:, : len(shares)] / np.sqrt(shares * total)).astype(np.float32)
+        cross, bounds = mixing.T @ projection[hand], np.array([0, len(shares)])
+        captured = sum(
+            kernels.weighted_squares(cross, rows, bounds, columns, starts)
+            for rows, columns in [
+                (shares / shares.sum(), np.ones_like(weights)),
+                (np.ones_like(shares), weights),
+            ]
+        )
+        scores.append(divergence_per_feature(captured, alpha)[0])
+    return np.array(scores)

@@ -1,0 +1,130 @@
+"""The scores of many pairs as matrices, and as the long tables that steps hand on."""
+
+from collections.abc import Callable, Iterator, Sequence
+from dataclasses import dataclass
+
+import numpy as np
+import pandas as pd
+
+from dataome.cskl.settings import check_collection_size
+from dataome.errors import DataomeError
+from dataome.io.atomic import PathLike
+from dataome.io.tables import read_parts
+
+TOO_FEW_FEATURES = "too few shared features"
+_COLUMNS = {"shared_features": "shared", "cskl": "cskl", "overlap": "overlap"}
+_PAIRS_AT_ONCE = 1 << 20
+
+Positions = tuple[np.ndarray, np.ndarray]
+
+
+@dataclass(frozen=True, eq=False)
+class Scores:
+    """What depends on each pair alone, for the datasets ``ids`` × ``others``.
+
+    ``shared`` counts the features; it is −1 where there is no pair, as for a dataset with itself.
+    A pair without a score holds NaN.
+    """
+
+    ids: pd.Index
+    others: pd.Index
+    shared: np.ndarray
+    cskl: np.ndarray
+    overlap: np.ndarray
+
+    @classmethod
+    def empty(cls, ids: Sequence[str], others: Sequence[str] | None = None) -> "Scores":
+        rows = pd.Index(ids, dtype=object)
+        columns = rows if others is None else pd.Index(others, dtype=object)
+        check_collection_size(min(len(rows), len(columns)))
+        shape = len(rows), len(columns)
+        scores = (np.full(shape, np.nan, np.float32) for _ in range(2))
+        return cls(rows, columns, np.full(shape, -1, np.int32), *scores)
+
+    @property
+    def is_square(self) -> bool:
+        return self.ids is self.others
+
+    def put(self, rows: np.ndarray, columns: np.ndarray, values: Sequence[np.ndarray]) -> None:
+        """Set ``shared``, ``cskl`` and ``overlap``; in a square, on both sides of the diagonal."""
+        for matrix, given in zip((self.shared, self.cskl, self.overlap), values, strict=True):
+            matrix[rows, columns] = given
+            if self.is_square:
+                matrix[columns, rows] = given
+
+    def update(self, other: "Scores") -> None:
+        """Take over the pairs of ``other`` whose datasets are both here."""
+        rows, columns = self.ids.get_indexer(other.ids), self.others.get_indexer(other.others)
+        for i, j in other.positions():
+            known = (rows[i] >= 0) & (columns[j] >= 0)
+            i, j = i[known], j[known]
+            self.put(
+                rows[i], columns[j], [other.shared[i, j], other.cskl[i, j], other.overlap[i, j]]
+            )
+
+    def positions(self) -> Iterator[Positions]:
+        """Each pair once, in parts (at least one), row by row."""
+        step = _PAIRS_AT_ONCE // max(len(self.others), 1) + 1
+        for start in range(0, max(len(self.ids), 1), step):
+            present = self.shared[start : start + step] >= 0
+            rows, columns = np.nonzero(np.triu(present, start + 1) if self.is_square else present)
+            yield rows + start, columns
+
+    def parts(
+        self, more: Callable[[Positions], dict[str, object]] | None = None
+    ) -> Iterator[pd.DataFrame]:
+        """The long table in parts, with the further columns that ``more`` gives for each."""
+        for rows, columns in self.positions():
+            table: dict[str, object] = {
+                "a": pd.Categorical.from_codes(rows, self.ids),
+                "b": pd.Categorical.from_codes(columns, self.others),
+            }
+            table |= {name: getattr(self, key)[rows, columns] for name, key in _COLUMNS.items()}
+            if more:
+                table |= more((rows, columns))
+            else:
+                unscored = np.isnan(self.cskl[rows, columns]).astype(np.int8)
+                table["note"] = pd.Categorical.from_codes(unscored, ["", TOO_FEW_FEATURES])
+            yield pd.DataFrame(table, copy=False)
+
+    def table(self) -> pd.DataFrame:
+        """``a b shared_features cskl overlap note``"""
+        return whole_table(self.parts())
+
+
+def whole_table(parts: Iterator[pd.DataFrame]) -> pd.DataFrame:
+    return pd.concat(parts, ignore_index=True).astype(dict.fromkeys(["a", "b", "note"], object))
+
+
+def read_scores(blocks: Sequence[PathLike]) -> Scores:
+    """Gather the blocks of one collection, and check that no pair is missing."""
+    numbers: dict[str, int] = {}
+    pieces = []
+    for block in blocks:
+        for part in read_parts(
+            block, required=["a", "b", *_COLUMNS], text=["a", "b"], numbers=_COLUMNS
+        ):
+            ends = []
+            for column in part["a"].cat, part["b"].cat:
+                known = [numbers.setdefault(name, len(numbers)) for name in column.categories]
+                check_collection_size(len(numbers))
+                ends.append(np.array(known, np.int16)[column.codes])
+            shared = part["shared_features"].fillna(-1).to_numpy(np.int32)
+            values = [shared, *(part[name].to_numpy(np.float32) for name in ("cskl", "overlap"))]
+            pieces.append((ends, values))
+    scores = Scores.empty(sorted(numbers))
+    places = scores.ids.get_indexer(list(numbers))
+    while pieces:
+        (a, b), values = pieces.pop()
+        scores.put(places[a], places[b], values)
+    every = np.arange(len(places))
+    scores.put(every, every, [np.array(-1), np.array(np.nan), np.array(np.nan)])
+    missing = scores.shared < 0
+    missing[every, every] = False
+    if missing.any():
+        a, b = scores.ids[list(np.unravel_index(missing.argmax(), missing.shape))]
+        raise DataomeError(
+            f"{blocks[0]}: the blocks lack {missing.sum() // 2:,} pairs of their datasets, such as "
+            f"{a} with {b}; give every block of the collection, whole."
+        )
+    return scores

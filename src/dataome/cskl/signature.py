@@ -1,0 +1,124 @@
+"""A dataset's signature: its axes for both scores. It depends on no other dataset."""
+
+from collections import Counter
+from collections.abc import Callable, Iterable
+from dataclasses import dataclass, field
+from typing import Any
+
+import h5py
+import numpy as np
+import pandas as pd
+
+from dataome.cskl.axes import Axes
+from dataome.errors import DataomeError
+from dataome.io import store
+from dataome.io.atomic import PathLike
+from dataome.io.signature_format import SIGNATURE
+from dataome.parallel import progress
+from dataome.prepare.fingerprints import Fingerprints
+
+_AXES = ("principal", "balanced", "spare")
+
+
+@dataclass(frozen=True, eq=False)
+class Signature:
+    """``principal`` axes serve Eq. 1, with weights that sum to 1; ``balanced`` ones the overlap.
+
+    The large parts are functions that read them when called. ``keys`` are the features' hashes in
+    ascending order, which is the order of ``names`` and of the axes' rows.
+    """
+
+    id: str
+    samples: int
+    features: int
+    keys: Callable[[], np.ndarray] = field(repr=False)
+    names: Callable[[], np.ndarray] = field(repr=False)
+    principal: Axes = field(repr=False)
+    balanced: Axes = field(repr=False)
+    spare: Axes = field(repr=False)
+    fingerprints: Callable[[], Fingerprints] = field(repr=False)
+    parameters: dict[str, Any] = field(repr=False)
+    record: dict[str, Any] = field(repr=False)
+
+    @property
+    def alpha(self) -> float:
+        return float(self.parameters["alpha"])
+
+    def save(self, path: PathLike) -> None:
+        """Write an h5ad file with one row, the dataset; the axes are in ``varm``."""
+        with store.create(
+            path, SIGNATURE, identifier=self.id, parameters=self.parameters, record=self.record
+        ) as file:
+            store.write_frame(file, "obs", pd.DataFrame({"samples": self.samples}, [self.id]))
+            names = pd.Index(self.names(), dtype=object)
+            store.write_frame(file, "var", pd.DataFrame({"key": self.keys()}, names))
+            # AnnData readers want an X; an array that is never written takes no space.
+            store.create_array(file, "X", (1, self.features), np.int8)
+            codes, factors = (
+                store.create_group(file, "varm"),
+                store.create_group(file["uns"], "axes"),
+            )
+            for name in _AXES:
+                axes: Axes = getattr(self, name)
+                store.write_array(codes, name, axes.codes())
+                store.write_array(factors, name, np.stack([axes.scales, axes.weights]))
+            self.fingerprints().write(store.create_group(file["uns"], "fingerprints"))
+
+    @classmethod
+    def open(cls, path: PathLike) -> "Signature":
+        """Check a file that ``decompose`` wrote. Its axes stay on disk until they are used."""
+
+        def later(name: str, read: Callable[[Any], Any]) -> Callable[[], Any]:
+            def call() -> Any:
+                with h5py.File(path, "r", locking=False) as again:
+                    return read(again[name])
+
+            return call
+
+        with store.open_stored(path, SIGNATURE) as (file, stamp):
+            principal, balanced, spare = (
+                Axes(store.array_reader(file[f"varm/{name}"]), *file[f"uns/axes/{name}"][...])
+                for name in _AXES
+            )
+            return cls(
+                id=stamp.id,
+                samples=stamp.record["samples"],
+                features=stamp.record["features"],
+                keys=store.array_reader(file["var/key"]),
+                names=later("var/_index", store.read_array),
+                principal=principal,
+                balanced=balanced,
+                spare=spare,
+                fingerprints=later("uns/fingerprints", Fingerprints.read),
+                parameters=stamp.parameters,
+                record=stamp.record,
+            )
+
+
+def open_signatures(sources: Iterable[Signature | PathLike]) -> list[Signature]:
+    """The signatures in order of their ids, after checking that they can be compared."""
+    signatures = [
+        source if isinstance(source, Signature) else Signature.open(source)
+        for source in progress(sources, "Opening signatures")
+    ]
+    if not signatures:
+        raise DataomeError("there is no signature; give files that `dataome decompose` wrote.")
+    identifier, count = Counter(signature.id for signature in signatures).most_common(1)[0]
+    if count > 1:
+        raise DataomeError(
+            f"{identifier}: {count} signatures have this id; name each file once, and give each "
+            "dataset its own --id."
+        )
+    check_comparable(signatures)
+    return sorted(signatures, key=lambda signature: signature.id)
+
+
+def check_comparable(signatures: list[Signature]) -> None:
+    first = signatures[0]
+    for other in signatures:
+        for name in ("alpha", "max_axes"):
+            if other.parameters[name] != first.parameters[name]:
+                raise DataomeError(
+                    f"{other.id}: was decomposed with {name} {other.parameters[name]}, but "
+                    f"{first.id} with {first.parameters[name]}; decompose them all alike."
+                )

@@ -1,0 +1,221 @@
+"""From the pairs' own scores to similarities, p and q, which depend on the collection."""
+
+import logging
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+
+import numpy as np
+import pandas as pd
+
+from dataome.cskl.scores import TOO_FEW_FEATURES, Positions, Scores, read_scores, whole_table
+from dataome.cskl.settings import MIN_DATASETS, CsklSettings
+from dataome.cskl.signature import Signature, open_signatures
+from dataome.cskl.similarity import calibrate, p_values
+from dataome.errors import DataomeError
+from dataome.io import store
+from dataome.io.atomic import PathLike
+from dataome.io.dataset import FORMAT, Dataset
+from dataome.io.features import examples
+from dataome.io.tables import read_table, write_table
+from dataome.parallel import limit_blas
+from dataome.statistics import benjamini_hochberg
+
+log = logging.getLogger(__name__)
+
+_NOTES = ["", TOO_FEW_FEATURES, "shares samples", "too few datasets to test"]
+
+
+class Tested:
+    """A collection's scores with their similarities and p-values.
+
+    ``twins`` counts the samples that each pair shares. ``signatures`` and ``datasets`` are needed
+    only for the published test, which draws from the samples.
+    """
+
+    def __init__(
+        self,
+        scores: Scores,
+        settings: CsklSettings,
+        *,
+        shared_samples: pd.DataFrame | None = None,
+        signatures: Iterable[Signature | PathLike] = (),
+        datasets: Iterable[Dataset | PathLike] = (),
+        threads: int | None = None,
+    ) -> None:
+        if settings.published and shared_samples is not None and len(shared_samples):
+            scores = _without_sharers(scores, shared_samples)
+        self.scores, self.twins = scores, _count_twins(scores.ids, shared_samples)
+        known = ~np.isnan(scores.cskl) & (self.twins == 0)
+        self._testable = known.sum(axis=1) >= MIN_DATASETS - 1
+        self._published = settings.published
+        if not self._testable.any():
+            log.warning(
+                "Too few datasets to test: a pair needs %d that can be compared. "
+                "The pairs are ranked, but have no p or q.",
+                MIN_DATASETS,
+            )
+        if settings.published:
+            if self._testable.any():
+                from dataome.cskl.pooled import pooled_null
+
+                pool = _pool_sources(scores.ids, signatures, datasets)
+                self._null = pooled_null(
+                    *pool, draws=settings.draws, seed=settings.seed, threads=threads
+                )
+        elif (known & np.isnan(scores.overlap)).any():
+            raise DataomeError(
+                "the pairs have no overlap, as after `cskl --published`; "
+                "give --published to both steps or to neither."
+            )
+        elif len(scores.ids):
+            with limit_blas(threads):
+                self._calibration = calibrate(scores.overlap, known, settings.seed)
+
+    def notes(self, pairs: Positions) -> np.ndarray:
+        """Why each pair is not tested, as a place in ``_NOTES``; 0 if it is."""
+        untestable = ~(self._testable[pairs[0]] & self._testable[pairs[1]])
+        causes = [np.isnan(self.scores.cskl[pairs]), self.twins[pairs] > 0, untestable]
+        return np.select(causes, np.arange(1, 4, dtype=np.int8))
+
+    def similarity(self, pairs: Positions) -> np.ndarray:
+        if self._published or not len(pairs[0]):
+            return -self.scores.cskl[pairs] / self.scores.shared[pairs].clip(1).astype(np.float32)
+        return self._calibration.similarity[pairs]
+
+    def p(self, pairs: Positions) -> np.ndarray:
+        tested = self.notes(pairs) == 0
+        p = np.full(len(tested), np.nan)
+        if tested.any():
+            pairs, scores = (pairs[0][tested], pairs[1][tested]), self.scores
+            if self._published:
+                p[tested] = self._null.p_values(*pairs, -self.similarity(pairs))
+            else:
+                _, excess, spread = self._calibration
+                p[tested] = p_values(
+                    excess[pairs], spread, scores.overlap[pairs], scores.shared[pairs]
+                )
+        return p
+
+    def columns(self, pairs: Positions, p: np.ndarray, q: np.ndarray) -> dict[str, object]:
+        return {
+            "similarity": self.similarity(pairs),
+            "p": p,
+            "q": q,
+            "shared_samples": self.twins[pairs],
+            "note": pd.Categorical.from_codes(self.notes(pairs), _NOTES),
+        }
+
+    def parts(self) -> Iterator[pd.DataFrame]:
+        """The whole table in parts, with q taken over all the tested pairs."""
+        p = np.concatenate([self.p(pairs) for pairs in self.scores.positions()])
+        q, done = benjamini_hochberg(p), 0
+
+        def more(pairs: Positions) -> dict[str, object]:
+            nonlocal done
+            span = slice(done, done := done + len(pairs[0]))
+            return self.columns(pairs, p[span], q[span])
+
+        return self.scores.parts(more)
+
+
+def _count_twins(ids: pd.Index, shared_samples: pd.DataFrame | None) -> np.ndarray:
+    twins = np.zeros((len(ids), len(ids)), np.int16)
+    if shared_samples is not None:
+        a, b = (ids.get_indexer(shared_samples[name]) for name in "ab")
+        both = (a >= 0) & (b >= 0)
+        np.add.at(twins, (a[both], b[both]), 1)
+        twins[a[both], b[both]] = twins[a[both], b[both]].clip(1)
+    return np.maximum(twins, twins.T)
+
+
+def _without_sharers(scores: Scores, shared_samples: pd.DataFrame) -> Scores:
+    sharers = sorted({*shared_samples["a"], *shared_samples["b"]}.intersection(scores.ids))
+    if sharers:
+        log.warning("Dropped, as in the paper, for sharing samples: %s", ", ".join(sharers))
+    kept = Scores.empty(scores.ids.difference(sharers))
+    kept.update(scores)
+    return kept
+
+
+def _pool_sources(
+    ids: pd.Index,
+    signatures: Iterable[Signature | PathLike],
+    datasets: Iterable[Dataset | PathLike],
+) -> tuple[list[Signature], Mapping[str, Dataset | PathLike]]:
+    signatures = list(signatures)
+    by_id = {own.id: own for own in open_signatures(signatures)} if signatures else {}
+    sources = {
+        (
+            source
+            if isinstance(source, Dataset)
+            else store.check_stamp(source, store.read_stamp(source), FORMAT)
+        ).id: source
+        for source in datasets
+    }
+    if missing := [name for name in ids if name not in by_id or name not in sources]:
+        raise DataomeError(
+            f"{examples(missing)}: the published test draws from every dataset's samples; "
+            "give all their files with --signatures and --standardized."
+        )
+    return [by_id[name] for name in ids], sources
+
+
+def similarities(
+    signatures: Iterable[Signature | PathLike],
+    *,
+    datasets: Iterable[Dataset | PathLike] = (),
+    min_shared_features: int = CsklSettings.min_shared_features,
+    draws: int = CsklSettings.draws,
+    published: bool = False,
+    seed: int = 0,
+    threads: int | None = None,
+) -> pd.DataFrame:
+    """Score and test every pair, leaving out those that share samples: the table ``pairs.tsv``.
+
+    ``published`` is the paper's test, which also needs the standardised ``datasets``.
+    """
+    from dataome.cskl.pairs import score_pairs
+    from dataome.prepare.shared_samples import find_shared_samples
+
+    settings = CsklSettings(
+        min_shared_features=min_shared_features, draws=draws, published=published, seed=seed
+    )
+    opened = open_signatures(signatures)
+    tested = Tested(
+        score_pairs(opened, settings, threads=threads),
+        settings,
+        shared_samples=find_shared_samples(
+            {signature.id: signature.fingerprints() for signature in opened}, threads=threads
+        ),
+        signatures=opened,
+        datasets=datasets,
+        threads=threads,
+    )
+    return whole_table(tested.parts())
+
+
+def read_shared_samples(paths: Sequence[PathLike]) -> pd.DataFrame | None:
+    names = ["a", "b", "sample_a", "sample_b"]
+    tables = [read_table(path, required=names, text=names)[names] for path in paths]
+    return pd.concat(tables).drop_duplicates() if tables else None
+
+
+def write_pairs(
+    blocks: Sequence[PathLike],
+    output: PathLike,
+    settings: CsklSettings,
+    *,
+    shared: Sequence[PathLike] = (),
+    signatures: Sequence[PathLike] = (),
+    standardized: Sequence[PathLike] = (),
+    threads: int | None = None,
+) -> None:
+    """The step ``bootstrap``."""
+    tested = Tested(
+        read_scores(blocks),
+        settings,
+        shared_samples=read_shared_samples(shared),
+        signatures=signatures,
+        datasets=standardized,
+        threads=threads,
+    )
+    write_table(tested.parts(), output)
