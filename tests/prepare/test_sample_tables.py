@@ -124,3 +124,9 @@ def test_a_mistaken_filter_shows_the_choices(text, message):
 def test_groups_leave_out_empty_cells():
     found = {value: list(rows) for value, rows in groups(OBS["Cell type"]).items()}
     assert found == {"B": [0], "NK": [3], "T": [1, 4]}
+
+
+def test_slips_of_case_make_no_group_but_genotypes_do():
+    column = pd.Series(["Liver", "liver", "liver.", "liver", "AA", "Aa"])
+    sizes = {value: len(rows) for value, rows in groups(column).items()}
+    assert sizes == {"AA": 1, "Aa": 1, "liver": 4}

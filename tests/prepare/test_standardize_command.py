@@ -117,3 +117,10 @@ def test_every_real_format_is_standardised_or_refused_with_its_cause(shared):
                 standardize(folder / row.file)
         else:
             assert np.isfinite(standardize(folder / row.file).z_scores()).all()
+
+
+def test_only_a_part_of_a_collection_may_have_no_usable_row(cli):
+    command = "standardize", "bad.tsv", "--output-folder", "out", "--skip-invalid"
+    cli.fails(*command)
+    cli(*command, "--part", "--skipped", "skipped.tsv")
+    assert list(read_table("skipped.tsv")["id"]) == ["bad"]

@@ -170,7 +170,7 @@ def _noise_level(values: np.ndarray) -> tuple[float, float]:
 def _reference(values: np.ndarray, background: float) -> tuple[np.ndarray, np.ndarray]:
     """Some of the better-measured half of the features, and their levels in a typical sample."""
     means = _means(values) - background
-    ranked = np.argsort(means, kind="stable")[-max(np.count_nonzero(means > 0), 1) :]
+    ranked = np.argsort(means, kind="stable")[-max(int((means > 0).sum()), 1) :]
     if len(ranked) > _FEWEST_TO_HALVE:
         ranked = ranked[len(ranked) // 2 :]
     features = ranked[:: len(ranked) // _REFERENCE_FEATURES + 1]

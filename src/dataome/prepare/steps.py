@@ -90,8 +90,12 @@ def standardize_sheet(
     *,
     threads: int | None = None,
     skip_invalid: bool = False,
+    part: bool = False,
 ) -> Standardized:
-    """Standardise every row. Those that fail are listed together, and the others' files stay."""
+    """Standardise every row. Those that fail are listed together, and the others' files stay.
+
+    Even with ``skip_invalid`` one row must succeed, unless they are only ``part`` of a collection.
+    """
     records = [{str(key): cell for key, cell in row.items()} for row in rows.to_dict("records")]
     targets = Targets(folder, records)
 
@@ -112,7 +116,7 @@ def standardize_sheet(
 
     files = {name: found for name in sizes if isinstance(found := results[name], list)}
     errors = {name: str(results[name]) for name in sizes if name not in files}
-    if errors and not (skip_invalid and files):
+    if errors and not (skip_invalid and (files or part)):
         causes = [[error.removesuffix(".")] for error in errors.values()]
         advice = " Use --skip-invalid to go on without." if files else ""
         raise DataomeError(list_problems([], list(errors), causes) + advice)
@@ -132,6 +136,7 @@ def write_standardized_folder(
     threads: int | None,
     skip_invalid: bool,
     skipped: PathLike | None,
+    part: bool,
 ) -> None:
     """``inputs`` is a samplesheet, or files with their ids where they have been given one."""
     unusable = []
@@ -145,7 +150,10 @@ def write_standardized_folder(
             raise DataomeError(
                 f"{twice['path'].iloc[0]}: has the name of another file; give ids with --sheet."
             )
-    done = standardize_sheet(rows, folder, settings, threads=threads, skip_invalid=skip_invalid)
+    done = standardize_sheet(
+        rows, folder, settings, threads=threads, skip_invalid=skip_invalid, part=part
+    )
+    Path(folder).mkdir(parents=True, exist_ok=True)
     if skipped is not None:
         write_table(pd.concat([*unusable, done.skipped]), skipped)
 

@@ -1,6 +1,7 @@
 """Choosing samples by their annotation."""
 
 import re
+import unicodedata
 from collections.abc import Iterable
 
 import numpy as np
@@ -34,7 +35,7 @@ def passing(obs: pd.DataFrame, filters: Iterable[str], label: str) -> np.ndarray
         codes, values = _levels(obs[column])
         met = np.zeros(len(obs), bool)
         for wanted in (value.strip() for value in parts[3].split("|")):
-            same = [i for i, value in enumerate(values) if value == wanted]
+            same = [i for i, value in enumerate(values) if _meaning(value) == _meaning(wanted)]
             same = same or [i for i, v in enumerate(values) if v.casefold() == wanted.casefold()]
             if wanted and not same:
                 raise DataomeError(
@@ -55,5 +56,19 @@ def groups(column: pd.Series) -> dict[str, np.ndarray]:
 
 
 def _levels(column: pd.Series) -> tuple[np.ndarray, list[str]]:
+    """Each sample's place among the values, or -1. A value goes by its most common spelling."""
     codes, values = pd.factorize(column.mask(column.isin([""])))
-    return codes, [f"{v:.10g}" if isinstance(v, float | np.floating) else str(v) for v in values]
+    texts = [f"{v:.10g}" if isinstance(v, float | np.floating) else str(v) for v in values]
+    counts = np.bincount(codes + 1, minlength=len(texts) + 1)[1:]
+    names: dict[str, str] = {}
+    for _, text in sorted(zip(-counts, texts, strict=True)):
+        names.setdefault(_meaning(text), text)
+    places = {meaning: place for place, meaning in enumerate(names)}
+    merged = np.array([*(places[_meaning(text)] for text in texts), -1])
+    return merged[codes], list(names.values())
+
+
+def _meaning(text: str) -> str:
+    """Case is a slip of typing, except in the likes of the genotypes AA and Aa."""
+    text = " ".join(unicodedata.normalize("NFKC", text).removesuffix(".").split())
+    return text.casefold() if len(text) > 2 else text

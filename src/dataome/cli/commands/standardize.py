@@ -20,6 +20,12 @@ from dataome.prepare.settings import StandardizeSettings
 )
 @click.option("--skip-invalid", is_flag=True, help="Go on without datasets that cannot be used.")
 @click.option("--skipped", type=OUTPUT_FILE, help="A table of those datasets and the causes.")
+@click.option(
+    "--part",
+    is_flag=True,
+    hidden=True,
+    help="The sheet is part of a collection: with --skip-invalid, no usable row is no error.",
+)
 @prepare_options
 @options.threads
 def command(
@@ -30,6 +36,7 @@ def command(
     sheet: Path | None,
     skip_invalid: bool,
     skipped: Path | None,
+    part: bool,
     threads: int | None,
     **choices: Any,
 ) -> None:
@@ -57,4 +64,5 @@ def command(
             threads=threads,
             skip_invalid=skip_invalid,
             skipped=skipped,
+            part=part,
         )
