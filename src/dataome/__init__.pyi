@@ -24,3 +24,9 @@ from .prepare.settings import StandardizeSettings as StandardizeSettings
 from .prepare.shared_samples import find_shared_samples as find_shared_samples
 from .prepare.standardize import standardize as standardize
 from .prepare.standardize import standardize_parts as standardize_parts
+from .report.page import write_report as write_report
+from .rex.analysis import retrieve_experiments as retrieve_experiments
+from .rex.enrichment import gsea as gsea
+from .rex.folding import fold_in as fold_in
+from .rex.settings import RexSettings as RexSettings
+from .rex.study import contrasts as contrasts

@@ -42,8 +42,8 @@ gsea_options = together(
 )
 
 model_options = together(
-    _count("modules", "Modules in the REx model."),
-    _count("submodules", "Submodules in the REx model."),
+    _count("modules", "Modules in the REx model; at most one for each comparison."),
+    _count("submodules", "Submodules in the REx model; at most one for each comparison."),
     _count("sweeps", "Gibbs sweeps; the first half is burn-in."),
     _count("hits", "Comparisons from other studies to retrieve for each query."),
 )

@@ -1,6 +1,8 @@
 """The tuning options of ``contrasts``, ``gsea`` and ``rex``."""
 
+from collections.abc import Iterable
 from dataclasses import dataclass
+from typing import Any
 
 from dataome.errors import DataomeError
 
@@ -45,5 +47,13 @@ class RexSettings:
         if not 0 < self.fdr <= 1:
             raise DataomeError(f"fdr is {self.fdr}; choose a number above 0 and at most 1.")
 
+    def pick(self, fields: Iterable[str]) -> dict[str, Any]:
+        return {name: getattr(self, name) for name in fields}
+
 
 DEFAULTS = RexSettings()
+
+CONTRAST_FIELDS = ("neutral_factors", "control_values", "min_replicates", "published")
+"""What a dataset's comparisons depend on."""
+ENCODING_FIELDS = ("gsea_permutations", "gsea_min_size", "gsea_max_size", "top_sets", "seed")
+"""What their encoding depends on, besides the gene sets."""

@@ -1,0 +1,247 @@
+"""REx for a collection: the fit, the retrievals, the descriptions and the evaluation."""
+
+import logging
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass, field, replace
+
+import numpy as np
+import pandas as pd
+
+from dataome.errors import DataomeError
+from dataome.io.atomic import PathLike
+from dataome.io.dataset import Dataset
+from dataome.parallel import limit_blas, map_threads, progress
+from dataome.rex import descriptions, enrichment, evaluation, retrieval, similarity
+from dataome.rex.collection import Encoded, Part, as_encoding, combine, gather
+from dataome.rex.encoding import Encoding, encode
+from dataome.rex.fitting import fit
+from dataome.rex.gene_sets import GeneSets, GeneSetSource, as_gene_sets
+from dataome.rex.index import Index
+from dataome.rex.observations import Observations
+from dataome.rex.settings import CONTRAST_FIELDS, DEFAULTS, ENCODING_FIELDS, RexSettings
+from dataome.rex.study import contrasts
+
+log = logging.getLogger(__name__)
+
+MAX_DRIFT = 0.02
+"""The chain counts as converged if its log joint moves by less between the last two quarters."""
+
+_COMPARISON_COLUMNS = [
+    *("comparison", "dataset", "factor", "case", "control", "context"),
+    *("case_samples", "control_samples", "interpretable", "module"),
+]
+_ACTIVE_COLUMNS = ["comparison", *enrichment.COLUMNS[1:]]
+_TRACE_COLUMNS = ["sweep", "log_likelihood"]
+_MODEL_TABLES = {
+    "active_sets": _ACTIVE_COLUMNS,
+    "modules": descriptions.COLUMNS,
+    "module_submodule": descriptions.HEAT_MAP_COLUMNS,
+    "convergence": _TRACE_COLUMNS,
+    **evaluation.TABLES,
+}
+
+
+@dataclass(frozen=True, eq=False)
+class RexResult:
+    """``tables`` are named as their files are. ``index`` is None if there was no comparison."""
+
+    retrievals: pd.DataFrame = field(repr=False)
+    tables: dict[str, pd.DataFrame] = field(repr=False)
+    index: Index | None = field(repr=False)
+
+
+def retrieve_experiments(
+    datasets: Iterable[Dataset | PathLike],
+    gene_sets: GeneSetSource,
+    settings: RexSettings = DEFAULTS,
+    *,
+    ontology: PathLike | None = None,
+    condition_terms: PathLike | None = None,
+    threads: int | None = None,
+) -> RexResult:
+    """All of REx for standardised datasets: ``contrasts``, ``gsea`` and ``rex``, in memory."""
+    sets = as_gene_sets(gene_sets)
+
+    def one(dataset: Dataset | PathLike) -> Encoding:
+        return encode(contrasts(dataset, settings), sets, settings, threads=threads)
+
+    encodings = list(map_threads(one, list(datasets), threads=threads, label="Encoding"))
+    return analyse(
+        encodings, sets, settings, ontology=ontology, terms=condition_terms, threads=threads
+    )
+
+
+def analyse(
+    encodings: Sequence[Encoding | PathLike],
+    sets: GeneSets,
+    settings: RexSettings,
+    *,
+    ontology: PathLike | None = None,
+    terms: PathLike | None = None,
+    threads: int | None = None,
+) -> RexResult:
+    """Fit and retrieve. With an ontology and a table of terms, also score all the rankings."""
+    if (ontology is None) != (terms is None):
+        raise DataomeError("the evaluation needs both --ontology and --condition-terms; give both.")
+    parts = gather(encodings, sets)
+    tables = {name: pd.DataFrame(columns=columns) for name, columns in _MODEL_TABLES.items()}
+    tables["designs"] = _designs(parts)
+    comparisons = pd.concat(
+        [p.comparisons for p in parts if len(p.comparisons)] or [pd.DataFrame()]
+    )
+    hits, index = pd.DataFrame(columns=retrieval.COLUMNS), None
+    if usable := [part for part in parts if part.is_usable]:
+        encoded = combine(usable)
+        observed = Observations.join([part.observed for part in usable])
+        sources = {part.id: part.source for part in usable}
+        made_with = {name: usable[0].parameters[name] for name in CONTRAST_FIELDS + ENCODING_FIELDS}
+        settings = replace(settings, **made_with | settings.pick(["published"]))
+        del parts, usable
+        gains = _gains(encoded, ontology, terms) if ontology and terms else None
+        with limit_blas(threads):
+            index, correlations = _build_index(encoded, observed, sets, settings)
+            expansion = index.expansion.matrix(len(observed))
+            queries = np.flatnonzero(encoded.interpretable)
+            hits = retrieval.retrieve(
+                index, encoded, observed, queries, lambda rows: expansion[rows] @ correlations
+            )
+            tables |= _model_tables(index)
+            if gains is not None:
+                tables |= _evaluate(index, observed, correlations, sources, *gains)
+        modules = index.model.theta.mean(axis=0).argmax(axis=1) + 1
+        comparisons["module"] = pd.Series(modules, encoded.comparisons.index, "Int64")
+    elif len(comparisons):
+        part = next(part for part in parts if len(part.comparisons))
+        raise DataomeError(f"{part.id}: {part.record['note']}. No other dataset fits them either.")
+    tables["comparisons"] = comparisons.reset_index().reindex(columns=_COMPARISON_COLUMNS)
+    tables["summary"] = _summary(tables["designs"], hits, index, sets, settings)
+    return RexResult(hits, tables, index)
+
+
+def _build_index(
+    encoded: Encoded, observed: Observations, sets: GeneSets, settings: RexSettings
+) -> tuple[Index, np.ndarray]:
+    """The index, and the correlations of all its profiles."""
+    model = fit(observed, settings)
+    profiles, count = encoded.profiles, len(observed)
+    correlations = np.empty((count, count), np.float32)
+    nearest = []
+    for span in progress(profiles.spans(), "Correlating comparisons"):
+        correlations[span] = profiles.take(span).correlate(profiles, first=span.start)
+        correlations[span, : span.start] = correlations[: span.start, span].T
+        nearest.append(retrieval.find_neighbours(encoded, span, correlations[span], encoded))
+    neighbours, weights = map(np.concatenate, zip(*nearest, strict=True))
+    expansion = similarity.Expansion.of(neighbours, weights, np.arange(count), correlations)
+    return Index(encoded, sets, model, expansion, settings), correlations
+
+
+def _designs(parts: Sequence[Part]) -> pd.DataFrame:
+    return pd.DataFrame(
+        {
+            "dataset": part.id,
+            "comparisons": len(part.comparisons),
+            "interpretable": int(part.comparisons["interpretable"].sum()),
+            "factors": ";".join(part.record["factors"]),
+            "ignored": ";".join(f"{name}: {why}" for name, why in part.record["ignored"].items()),
+            "note": part.record["note"],
+        }
+        for part in parts
+    )
+
+
+def _model_tables(index: Index) -> dict[str, pd.DataFrame]:
+    active = index.encoded.active.table(index.encoded.comparisons.index, index.sets)
+    trace = pd.DataFrame(index.model.trace, columns=_TRACE_COLUMNS).astype({"sweep": int})
+    return {
+        "active_sets": active.set_axis(_ACTIVE_COLUMNS, axis="columns"),
+        "modules": descriptions.describe(index.model, index.sets, fdr=index.settings.fdr),
+        "module_submodule": descriptions.heat_map(index.model),
+        "convergence": trace,
+    }
+
+
+def _summary(
+    designs: pd.DataFrame,
+    hits: pd.DataFrame,
+    index: Index | None,
+    sets: GeneSets,
+    settings: RexSettings,
+) -> pd.DataFrame:
+    """One row. Its note, which is also logged, says why nothing was retrieved or what to mend."""
+    drift = index.model.drift if index else np.nan
+    note = ""
+    if index is None:
+        note = "No dataset gave a comparison, so nothing was retrieved; designs.tsv says why."
+    elif not index.encoded.interpretable.any():
+        note = (
+            "No comparison has a control group, so there was no query; "
+            "name the controls with --control-values."
+        )
+    elif hits.empty:
+        note = "Only one study gave comparisons, so there was no other to retrieve."
+    elif abs(drift) >= MAX_DRIFT:
+        note = f"The model's fit was still changing by {drift:.1%}; raise --sweeps."
+    if note:
+        log.warning("REx: %s", note)
+    modules, submodules = index.model.eta.shape[1:] if index else (0, 0)
+    summary = {
+        "datasets": len(designs),
+        "comparisons": designs["comparisons"].sum(),
+        "interpretable": designs["interpretable"].sum(),
+        "gene_sets": len(sets.names),
+        "modules": modules,
+        "submodules": submodules,
+        "sweeps": settings.sweeps if index else 0,
+        "drift": drift,
+        "converged": abs(drift) < MAX_DRIFT,
+        "ranking": "model" if settings.published else "default",
+        "note": note,
+    }
+    return pd.DataFrame([summary])
+
+
+def _gains(encoded: Encoded, obo: PathLike, terms: PathLike) -> tuple[pd.DataFrame, np.ndarray]:
+    from dataome.rex.ontology import Ontology, label_comparisons
+
+    ontology = Ontology.read(obo)
+    labels = label_comparisons(encoded.comparisons, ontology, terms)
+    return labels, ontology.gains(labels["term"].tolist())
+
+
+def _evaluate(
+    index: Index,
+    observed: Observations,
+    correlations: np.ndarray,
+    sources: dict[str, Encoding | PathLike],
+    labels: pd.DataFrame,
+    gains: np.ndarray,
+) -> dict[str, pd.DataFrame]:
+    """Rank the labelled comparisons for each other by every method."""
+    from dataome.rex import baselines
+
+    if labels.empty:
+        return {}
+    rows, seed = labels["row"].to_numpy(), index.settings.seed
+    labelled = index.encoded.comparisons.iloc[rows]
+    changes = []
+    for dataset, own in labelled.groupby(labelled["dataset"].astype(str), sort=False):
+        study = as_encoding(sources[dataset]).contrasts
+        positions = study.comparisons.index.get_indexer(own.index)
+        changes += [pd.Series(change, study.genes) for change in study.fold_change[positions]]
+    counts = baselines.edge_counts(index.encoded.active, observed.status.shape)
+    theta = index.model.theta.mean(axis=0)[rows]
+    expanded = index.expansion.matrix(len(observed))[rows] @ correlations
+    scores = {
+        "default": index.expansion.scores(expanded)[:, rows],
+        "default without neighbours": correlations[np.ix_(rows, rows)],
+        evaluation.REFERENCE: baselines.spearman(changes),
+        "model": index.model.log_relevance(observed.take(rows), rows),
+        "TF-IDF": baselines.tf_idf(counts, rows),
+        "LDA": baselines.lda(counts, rows, topics=theta.shape[1], seed=seed),
+        "Pearson on modules": baselines.pearson(theta, theta),
+    }
+    related = pd.DataFrame(gains, labelled.index)
+    results = evaluation.ndcg(scores, related, labels["family"].to_numpy(), seed=seed)
+    if results.empty:
+        log.warning("REx: no two independent studies have related terms, so nothing was scored.")
+    return evaluation.tables(results, seed=seed)

@@ -1,0 +1,84 @@
+"""How much each gene differs between two groups of samples."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+import numpy as np
+from scipy import sparse, special
+
+from dataome.io.matrix import Matrix, dense
+
+SPREAD_FLOOR = 0.2
+"""GSEA's least standard deviation of a group, as a share of its mean."""
+
+
+@dataclass(frozen=True)
+class Groups:
+    """Groups × genes: the mean, and the sum of squares around it."""
+
+    sizes: np.ndarray
+    means: np.ndarray
+    squares: np.ndarray
+
+
+def summarise(values: Matrix, groups: Sequence[np.ndarray]) -> Groups:
+    """The moments of groups of rows, which may overlap, in one pass over the matrix."""
+    sizes = np.array([len(rows) for rows in groups])
+    membership = sparse.csr_matrix(
+        (np.ones(sizes.sum()), np.concatenate(groups), np.append(0, sizes.cumsum())),
+        shape=(len(groups), values.shape[0]),
+    ).tocsc()
+    sums, squares = np.zeros((2, len(groups), values.shape[1]))
+    for start, stop in values.spans():
+        block = values.rows(start, stop).astype(np.float64)
+        part = membership[:, start:stop].tocsr()
+        sums += dense(part @ block)
+        stored = block if isinstance(block, np.ndarray) else block.data
+        stored *= stored
+        squares += dense(part @ block)
+    means = sums / sizes[:, None]
+    around_mean = squares - sums * means
+    # What is left of a constant gene is rounding, which must not pass for a tiny variance.
+    return Groups(sizes, means, np.where(around_mean > 1e-12 * squares, around_mean, 0))
+
+
+def signal_to_noise(groups: Groups, case: int, control: int) -> np.ndarray:
+    """GSEA's ranking metric: the difference of the means over the sum of the floored deviations."""
+    spreads = []
+    for side in (case, control):
+        size = np.abs(groups.means[side])
+        deviation = np.sqrt(groups.squares[side] / (groups.sizes[side] - 1))
+        spreads.append(np.maximum(deviation, SPREAD_FLOOR * np.where(size > 0, size, 1)))
+    return fold_change(groups, case, control) / (spreads[0] + spreads[1])
+
+
+def fold_change(groups: Groups, case: int, control: int) -> np.ndarray:
+    """The difference of the means, which on log values is the log of the fold change."""
+    return groups.means[case] - groups.means[control]
+
+
+def standard_error(groups: Groups, case: int, control: int) -> np.ndarray:
+    """Of the fold change, from variances shrunk to a common prior (doi:10.2202/1544-6115.1027)."""
+    freedom = groups.sizes[case] + groups.sizes[control] - 2
+    variances = (groups.squares[case] + groups.squares[control]) / freedom
+    prior, weight = _variance_prior(variances[variances > 0], freedom)
+    shrunk = weight * prior + (1 - weight) * variances
+    return np.sqrt(shrunk * (1 / groups.sizes[case] + 1 / groups.sizes[control]))
+
+
+def _variance_prior(variances: np.ndarray, freedom: int) -> tuple[float, float]:
+    """The prior variance and its weight, from the moments of the log variances."""
+    if len(variances) < 2:
+        return 1.0, 1.0
+    half = freedom / 2
+    logs = np.log(variances) - special.digamma(half) + np.log(half)
+    excess = logs.var(ddof=1) - special.polygamma(1, half)
+    if excess <= 1e-6:
+        return float(np.exp(logs.mean())), 1.0
+    # Newton's method on 1 / trigamma, which is nearly linear.
+    prior_half = 0.5 + 1 / excess
+    for _ in range(8):
+        trigamma = special.zeta(2, prior_half)
+        prior_half -= trigamma * (1 - trigamma / excess) / (2 * special.zeta(3, prior_half))
+    prior = np.exp(logs.mean() + special.digamma(prior_half) - np.log(prior_half))
+    return float(prior), float(prior_half / (prior_half + half))

@@ -1,0 +1,86 @@
+"""A study's comparisons as their top gene sets and leading edges: what ``gsea`` stores."""
+
+import logging
+from dataclasses import dataclass, fields, replace
+from typing import Any, Self, TypeVar
+
+import h5py
+import numpy as np
+
+from dataome.io import store
+from dataome.io.atomic import PathLike
+from dataome.rex.enrichment import Enriched, enrich_rankings, tested_sets, why_untestable
+from dataome.rex.gene_sets import GeneSets
+from dataome.rex.observations import Observations
+from dataome.rex.settings import DEFAULTS, ENCODING_FIELDS, RexSettings
+from dataome.rex.study import Contrasts
+
+log = logging.getLogger(__name__)
+
+FORMAT = store.Format("dataome-encoding", 1, "gsea --encoding")
+
+Arrays = TypeVar("Arrays")
+
+
+def write_arrays(group: h5py.Group, arrays: Any) -> None:
+    """Store a dataclass whose fields are all arrays."""
+    for part in fields(arrays):
+        store.write_array(group, part.name, getattr(arrays, part.name))
+
+
+def read_arrays(group: h5py.Group, kind: type[Arrays]) -> Arrays:
+    return kind(**{name: store.read_array(group[name]) for name in kind.__annotations__})
+
+
+@dataclass(frozen=True, eq=False)
+class Encoding:
+    """``tested`` marks the sets that the study's genes cover; of the others nothing is known."""
+
+    contrasts: Contrasts
+    active: Enriched
+    tested: np.ndarray
+
+    def observe(self, sets: GeneSets) -> Observations:
+        study = self.contrasts
+        measured = study.genes.get_indexer(sets.genes) >= 0
+        return Observations.of_study(
+            self.active, len(study.comparisons), self.tested, measured, sets
+        )
+
+    def save(self, path: PathLike) -> None:
+        study = self.contrasts
+        with store.create(
+            path, FORMAT, identifier=study.id, parameters=study.parameters, record=study.record
+        ) as file:
+            study.write(file)
+            group = store.create_group(file["uns"], "active")
+            write_arrays(group, self.active)
+            store.write_array(group, "tested", self.tested)
+
+    @classmethod
+    def open(cls, path: PathLike) -> Self:
+        with store.open_stored(path, FORMAT) as (file, stamp):
+            group = file["uns/active"]
+            study = Contrasts.read(file, stamp)
+            return cls(study, read_arrays(group, Enriched), group["tested"][...])
+
+
+def encode(
+    study: Contrasts,
+    sets: GeneSets,
+    settings: RexSettings = DEFAULTS,
+    *,
+    threads: int | None = None,
+) -> Encoding:
+    """Keep each comparison's sets of the largest |NES|, whatever their direction."""
+    record = study.record
+    if len(study.comparisons) and (cause := why_untestable(study.genes, sets, settings)):
+        log.warning("%s: left out of REx: %s.", study.id, cause)
+        record = record | {"note": cause}
+    found = enrich_rankings(study.rankings, sets, settings, top=settings.top_sets, threads=threads)
+    parameters = study.parameters | settings.pick(ENCODING_FIELDS) | {"gene_sets": sets.digest}
+    return Encoding(
+        replace(study, parameters=parameters, record=record),
+        Enriched.join(list(found)),
+        tested_sets(sets, sets.genes.isin(study.genes), len(study.genes), settings),
+    )

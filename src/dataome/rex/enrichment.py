@@ -1,0 +1,209 @@
+"""Gene set enrichment analysis of many rankings at once."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+from functools import lru_cache
+
+import numpy as np
+import pandas as pd
+import pyarrow as pa
+import pyarrow.compute as pc
+
+from dataome.errors import DataomeError
+from dataome.io.features import examples
+from dataome.parallel import map_threads, random_stream
+from dataome.rex import running_sum
+from dataome.rex.gene_sets import GeneSets, GeneSetSource, as_gene_sets
+from dataome.rex.settings import DEFAULTS, RexSettings
+from dataome.statistics import benjamini_hochberg
+
+COLUMNS = ["contrast", "gene_set", "size", "es", "nes", "p", "q", "leading_edge"]
+STATISTICS = ["size", "es", "nes", "p", "q"]
+
+_TURN_BITS = 16
+
+
+@dataclass(frozen=True, eq=False)
+class Enriched:
+    """Rows of (ranking, set). A ranking's rows stand together, the largest |NES| first.
+
+    ``statistics`` has the columns of ``STATISTICS``. ``edges`` joins the rows' leading edges, as
+    positions in ``GeneSets.genes`` with the most changed gene first.
+    """
+
+    rankings: np.ndarray
+    sets: np.ndarray
+    statistics: np.ndarray
+    edge_sizes: np.ndarray
+    edges: np.ndarray
+
+    @classmethod
+    def join(cls, parts: list["Enriched"]) -> "Enriched":
+        whole = np.empty(0, np.int32)
+        parts = [cls(whole, whole, np.empty((0, len(STATISTICS))), whole, whole), *parts]
+        return cls(*map(np.concatenate, zip(*(vars(p).values() for p in parts), strict=True)))
+
+    def table(self, names: pd.Index, sets: GeneSets) -> pd.DataFrame:
+        edges = pa.LargeListArray.from_arrays(
+            np.append(0, self.edge_sizes.cumsum()),
+            pa.array(sets.genes, pa.large_string()).take(self.edges),
+        )
+        table = pd.DataFrame(self.statistics, columns=STATISTICS).astype({"size": np.int64})
+        table["contrast"] = names.to_numpy(object)[self.rankings]
+        table["gene_set"] = sets.names.to_numpy()[self.sets]
+        joined = pc.binary_join(edges, pa.scalar(";", pa.large_string()))
+        table["leading_edge"] = joined.to_numpy(zero_copy_only=False)
+        return table[COLUMNS]
+
+
+def gsea(
+    rankings: pd.DataFrame | pd.Series,
+    gene_sets: GeneSetSource,
+    settings: RexSettings = DEFAULTS,
+    *,
+    threads: int | None = None,
+) -> pd.DataFrame:
+    """Test every gene set in every ranking: a column of scores, indexed by gene.
+
+    A gene without a score is left out of that ranking, and tied genes stand in the order of their
+    names. ``gene_sets`` is a mapping from names to genes, or GMT files.
+    """
+    sets = as_gene_sets(gene_sets)
+    rankings = clean_rankings(pd.DataFrame(rankings), sets, settings, "the rankings")
+    found = enrich_rankings(rankings, sets, settings, threads=threads)
+    return Enriched.join(list(found)).table(rankings.columns, sets)
+
+
+def clean_rankings(
+    rankings: pd.DataFrame, sets: GeneSets, settings: RexSettings, source: str
+) -> pd.DataFrame:
+    """Keep a repeated gene's largest |score|, and make infinite scores the most extreme ones."""
+    if text := [name for name, kind in rankings.dtypes.items() if kind.kind not in "fiu"]:
+        raise DataomeError(f"{source}: column {text[0]} is not numeric; give scores only.")
+    rankings = rankings.astype(np.float64).set_axis(rankings.index.astype(str))
+    if np.isinf(rankings.to_numpy()).any():
+        limit = np.nextafter(rankings.where(np.isfinite(rankings)).abs().max().fillna(1), np.inf)
+        rankings = rankings.clip(-limit, limit, axis="columns")
+    if not rankings.index.is_unique:
+        by_gene = rankings.groupby(level=0)
+        high, low = by_gene.max(), by_gene.min()
+        rankings = high.where(high >= -low, low)
+    if cause := why_untestable(rankings.index, sets, settings):
+        raise DataomeError(f"{source}: {cause}.")
+    for name, scores in rankings.items():
+        if not scores.max() > scores.min():
+            raise DataomeError(f"{source}: column {name} has no two different scores; remove it.")
+    return rankings
+
+
+def tested_sets(
+    sets: GeneSets, measured: np.ndarray, genes: int, settings: RexSettings
+) -> np.ndarray:
+    """Which sets have a size within the limits, counting the ``measured`` of ``sets.genes``."""
+    sizes = np.bincount(sets.owners[measured[sets.members]], minlength=len(sets.names))
+    return (sizes >= settings.gsea_min_size) & (sizes <= min(settings.gsea_max_size, genes - 1))
+
+
+def why_untestable(genes: pd.Index, sets: GeneSets, settings: RexSettings) -> str:
+    """The cause and remedy if no set can be tested on these genes, or else nothing."""
+    measured = sets.genes.isin(genes)
+    if tested_sets(sets, measured, len(genes), settings).any():
+        return ""
+    if measured.sum() <= 0.02 * min(len(genes), len(sets.genes)):
+        return (
+            f"its genes ({examples(genes)}) are not those of the gene sets "
+            f"({examples(sets.genes)}); map them to the same ids, or to orthologues"
+        )
+    return (
+        f"no gene set has {settings.gsea_min_size} to {settings.gsea_max_size} of its "
+        f"{len(genes)} genes; change --gsea-min-size or --gsea-max-size"
+    )
+
+
+def enrich_rankings(
+    rankings: pd.DataFrame,
+    sets: GeneSets,
+    settings: RexSettings,
+    *,
+    top: int | None = None,
+    threads: int | None = None,
+) -> Iterator[Enriched]:
+    """The ``top`` sets of each column in turn. Genes must be unique, and scores finite or NaN."""
+    by_name = pc.sort_indices(pa.array(rankings.index, pa.string())).to_numpy()
+    scores = rankings.to_numpy().T
+    rows = rankings.index[by_name].get_indexer(sets.genes)
+
+    def one(ranking: int) -> Enriched:
+        return _enrich(ranking, scores[ranking][by_name], rows, sets, settings, top)
+
+    return map_threads(one, range(len(scores)), threads=threads, label="Gene set enrichment")
+
+
+def _enrich(
+    ranking: int,
+    scores: np.ndarray,
+    rows: np.ndarray,
+    sets: GeneSets,
+    settings: RexSettings,
+    top: int | None,
+) -> Enriched:
+    """``rows`` says where each of the sets' genes stands in ``scores``, or is −1."""
+    order = _falling_order(scores)
+    genes = len(order)
+    position = np.full(len(scores) + 1, -1)
+    position[order] = np.arange(genes)
+    position = position[rows]
+    tested = tested_sets(sets, position >= 0, genes, settings)
+    if not tested.any():
+        return Enriched.join([])
+    at = position[sets.members]
+    kept = (at >= 0) & tested[sets.owners]
+    owners = sets.owners[kept].astype(np.int64)
+    ranked = np.sort(owners << 32 | at[kept]) & 0xFFFFFFFF
+    sizes = np.bincount(owners, minlength=len(tested))[tested]
+    weights = np.abs(scores[order], dtype=np.float64)
+    weights /= weights.max() or 1
+
+    es, bounds = running_sum.observed_scores(weights, ranked, np.append(0, sizes.cumsum()))
+    distinct, columns = np.unique(sizes, return_inverse=True)
+    # Drawing up to the limit, not to the largest set, keeps a set's NES apart from the others.
+    length = min(settings.gsea_max_size, genes - 1)
+    draws = _draws(genes, length, settings.gsea_permutations, settings.seed)
+    null = running_sum.null_scores(weights.astype(np.float32), *draws, distinct)
+    nes, p, q = running_sum.normalise(es, columns, np.ascontiguousarray(null.T))
+    for side in (es < 0, es >= 0):
+        q[side] = benjamini_hochberg(q[side])
+
+    best = np.argsort(-np.abs(nes), kind="stable")[:top]
+    first, last = bounds[best].T
+    lengths = last - first
+    steps = np.arange(lengths.sum()) - np.repeat(lengths.cumsum() - lengths, lengths)
+    is_up = es[best] >= 0
+    picks = np.repeat(np.where(is_up, first, last - 1), lengths)
+    picks += steps * np.repeat(np.where(is_up, 1, -1), lengths)
+    gene_at = np.empty(genes + 1, np.int32)
+    gene_at[position] = np.arange(len(position))
+    return Enriched(
+        np.full(len(best), ranking, np.int32),
+        np.flatnonzero(tested)[best].astype(np.int32),
+        np.column_stack([sizes, es, nes, p, q])[best],
+        lengths.astype(np.int32),
+        gene_at[ranked[picks]],
+    )
+
+
+def _falling_order(scores: np.ndarray) -> np.ndarray:
+    """A stable sort without the NaNs, from two of NumPy's vectorised, unstable ones."""
+    known = np.flatnonzero(~np.isnan(scores))
+    order = known[np.argsort(-scores[known])]
+    level = np.cumsum(np.diff(scores[order], prepend=np.inf) != 0)
+    return np.sort(level << 32 | order) & 0xFFFFFFFF
+
+
+@lru_cache(maxsize=4)
+def _draws(genes: int, length: int, permutations: int, seed: int) -> tuple[np.ndarray, np.ndarray]:
+    """Sorted random positions and their turns, which serve all rankings of this many genes."""
+    uniforms = random_stream(seed, "gsea", genes).random((permutations, length))
+    drawn = running_sum.draw_positions(genes, uniforms).astype(np.int64)
+    keys = np.sort(drawn << _TURN_BITS | np.arange(length), axis=1)
+    return (keys >> _TURN_BITS).astype(np.int32), (keys & ((1 << _TURN_BITS) - 1)).astype(np.int32)

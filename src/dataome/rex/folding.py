@@ -1,0 +1,73 @@
+"""Retrieval for a new study from a fitted collection, which stays as it is."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+
+import numpy as np
+import pandas as pd
+
+from dataome.errors import DataomeError
+from dataome.io.atomic import PathLike
+from dataome.io.dataset import Dataset
+from dataome.io.tables import write_table
+from dataome.parallel import limit_blas
+from dataome.rex.collection import Encoded, Part, combine
+from dataome.rex.encoding import encode
+from dataome.rex.index import Index
+from dataome.rex.retrieval import find_neighbours, retrieve
+from dataome.rex.similarity import Expansion
+from dataome.rex.study import contrasts
+
+
+def fold_in(
+    dataset: Dataset | PathLike,
+    model: Index | PathLike,
+    *,
+    factors: str | Sequence[str] | None = None,
+    control_values: str | None = None,
+    threads: int | None = None,
+) -> pd.DataFrame:
+    """The hits of a standardised dataset's comparisons, encoded as the collection's were.
+
+    The queries are the comparisons against a control, or all of them if there is no control.
+    """
+    index = model if isinstance(model, Index) else Index.open(model)
+    settings = index.settings
+    if control_values is not None:
+        settings = replace(settings, control_values=control_values)
+    study = contrasts(dataset, settings, factors=factors)
+    part = Part.of(encode(study, index.sets, settings, threads=threads), index.sets)
+    if not part.is_usable:
+        source = study.id if isinstance(dataset, Dataset) else dataset
+        raise DataomeError(f"{source}: gives REx no comparison: {part.record['note']}.")
+    queries = combine([part], index.encoded.genes)
+    rows = np.flatnonzero(queries.interpretable | ~queries.interpretable.any())
+    with limit_blas(threads):
+        return retrieve(
+            index, queries, part.observed, rows, _expand(queries, index.encoded).__getitem__
+        )
+
+
+def _expand(queries: Encoded, collection: Encoded) -> np.ndarray:
+    """The correlations of the queries, each joined with its neighbours, with the collection."""
+    direct = queries.profiles.correlate(collection.profiles)
+    neighbours, weights = find_neighbours(queries, slice(None), direct, collection)
+    used, neighbours = np.unique(neighbours, return_inverse=True)
+    indirect = collection.profiles.take(used).correlate(collection.profiles)
+    own = np.arange(len(direct))
+    gram = np.block([[indirect[:, used], direct[:, used].T], [direct[:, used], np.eye(len(own))]])
+    expansion = Expansion.of(neighbours, weights, len(used) + own, gram)
+    return expansion.matrix(len(gram)) @ np.concatenate([indirect, direct])
+
+
+def write_fold_in(
+    dataset: PathLike,
+    model: PathLike,
+    output: PathLike,
+    *,
+    factors: str | None = None,
+    control_values: str | None = None,
+    threads: int | None = None,
+) -> None:
+    hits = fold_in(dataset, model, factors=factors, control_values=control_values, threads=threads)
+    write_table(hits, output)

@@ -1,0 +1,74 @@
+"""A fitted collection: all that is needed to retrieve from it, and no sample's values."""
+
+import json
+from dataclasses import asdict, dataclass
+from typing import Self
+
+import h5py
+import pandas as pd
+
+from dataome.errors import DataomeError
+from dataome.io import store
+from dataome.io.atomic import PathLike
+from dataome.rex.collection import Encoded
+from dataome.rex.encoding import read_arrays, write_arrays
+from dataome.rex.enrichment import Enriched
+from dataome.rex.gene_sets import GeneSets
+from dataome.rex.model import Model
+from dataome.rex.settings import RexSettings
+from dataome.rex.similarity import Expansion, Profiles
+
+FORMAT = store.Format("dataome-rex-model", 1, "rex")
+
+
+@dataclass(frozen=True, eq=False)
+class Index:
+    encoded: Encoded
+    sets: GeneSets
+    model: Model
+    expansion: Expansion
+    settings: RexSettings
+
+    def write(self, group: h5py.Group) -> None:
+        store.write_array(group, "settings", [json.dumps(asdict(self.settings))])
+        store.write_frame(group, "comparisons", self.encoded.comparisons)
+        store.write_array(group, "genes", self.encoded.genes)
+        self.sets.write(store.create_group(group, "gene_sets"))
+        write_arrays(store.create_group(group, "active"), self.encoded.active)
+        write_arrays(store.create_group(group, "profiles"), self.encoded.profiles)
+        write_arrays(store.create_group(group, "model"), self.model)
+        write_arrays(store.create_group(group, "expansion"), self.expansion)
+
+    @classmethod
+    def read(cls, group: h5py.Group) -> Self:
+        """From a model file, or from any group into which its members were copied."""
+        if "comparisons" not in group:
+            raise DataomeError(
+                f"{group.file.filename}: its collection gave no comparison, so REx has nothing to "
+                "retrieve; see designs.tsv for the reasons."
+            )
+        encoded = Encoded(
+            store.read_frame(group["comparisons"]).rename_axis("comparison"),
+            read_arrays(group["active"], Enriched),
+            pd.Index(store.read_array(group["genes"])),
+            read_arrays(group["profiles"], Profiles),
+        )
+        return cls(
+            encoded,
+            GeneSets.from_stored(group["gene_sets"]),
+            read_arrays(group["model"], Model),
+            read_arrays(group["expansion"], Expansion),
+            RexSettings(**json.loads(group["settings"][0])),
+        )
+
+    @classmethod
+    def open(cls, path: PathLike) -> Self:
+        with store.open_stored(path, FORMAT) as (file, _):
+            return cls.read(file)
+
+
+def save_index(index: Index | None, settings: RexSettings, path: PathLike) -> None:
+    """A collection without comparisons gives a file with the stamp alone."""
+    with store.create(path, FORMAT, identifier="rex", parameters=asdict(settings)) as file:
+        if index is not None:
+            index.write(file)

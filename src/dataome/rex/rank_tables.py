@@ -1,0 +1,18 @@
+"""A user's table of genes × contrasts."""
+
+import pandas as pd
+
+from dataome.io.atomic import PathLike
+from dataome.io.matrix import dense
+from dataome.io.raw import distinct
+from dataome.io.reading import read_raw
+from dataome.rex.gene_sets import GeneSets
+
+
+def read_rank_table(path: PathLike, sets: GeneSets) -> pd.DataFrame:
+    """The scores, by the table's ids or by its symbols, whichever the gene sets know better."""
+    raw = read_raw(path, samples_in="columns")
+    choices = [raw.var.index, *([pd.Index(raw.var["symbol"])] if "symbol" in raw.var else [])]
+    genes = max(choices, key=lambda names: sets.genes.isin(names).sum())
+    scores = pd.DataFrame(dense(raw.values.load()).T, genes, distinct(raw.obs.index))
+    return scores[genes != ""]

@@ -1,0 +1,36 @@
+"""REx's results for a collection, from files to files."""
+
+from collections.abc import Sequence
+from pathlib import Path
+
+from dataome.io.atomic import Outputs, PathLike
+from dataome.io.tables import write_table
+from dataome.rex.analysis import analyse
+from dataome.rex.gene_sets import GeneSets
+from dataome.rex.index import save_index
+from dataome.rex.settings import RexSettings
+
+
+def write_rex(
+    encodings: Sequence[PathLike],
+    gene_sets: Sequence[PathLike],
+    folder: PathLike,
+    settings: RexSettings,
+    *,
+    retrievals: PathLike | None = None,
+    ontology: PathLike | None = None,
+    condition_terms: PathLike | None = None,
+    threads: int | None = None,
+) -> None:
+    """Write every table, header-only where there is nothing to say, and ``model.h5``."""
+    sets = GeneSets.read(gene_sets)
+    result = analyse(
+        encodings, sets, settings, ontology=ontology, terms=condition_terms, threads=threads
+    )
+    folder = Path(folder)
+    with Outputs() as outputs:
+        write_table(result.retrievals, outputs.stage(retrievals or folder / "retrievals.tsv"))
+        for name, table in result.tables.items():
+            write_table(table, outputs.stage(folder / f"{name}.tsv"))
+        used = result.index.settings if result.index else settings
+        save_index(result.index, used, outputs.stage(folder / "model.h5"))

@@ -1,0 +1,143 @@
+"""The per-dataset steps, from files to files."""
+
+from collections.abc import Sequence
+from itertools import islice
+from pathlib import Path
+
+import pandas as pd
+
+from dataome.errors import DataomeError
+from dataome.io import dataset, store
+from dataome.io.atomic import Outputs, PathLike, file_name
+from dataome.io.tables import write_table
+from dataome.parallel import map_threads
+from dataome.rex import study
+from dataome.rex.gene_sets import GeneSets
+from dataome.rex.settings import RexSettings
+from dataome.rex.study import Contrasts, contrasts
+
+_RANKINGS_AT_ONCE = 64
+
+
+def write_contrasts(
+    source: PathLike,
+    output: PathLike,
+    settings: RexSettings,
+    *,
+    factors: str | None = None,
+    table: PathLike | None = None,
+    ranks: PathLike | None = None,
+) -> None:
+    """Store a standardised dataset's comparisons, and optionally write them as tables."""
+    found = contrasts(source, settings, factors=factors)
+    with Outputs() as outputs:
+        found.save(outputs.stage(output))
+        if table:
+            write_table(found.comparisons.reset_index(), outputs.stage(table))
+        if ranks:
+            write_table(found.rankings.reset_index(names="gene"), outputs.stage(ranks))
+
+
+def write_all_contrasts(
+    sources: Sequence[PathLike],
+    folder: PathLike,
+    settings: RexSettings,
+    *,
+    factors: str | None = None,
+    threads: int | None = None,
+) -> list[Path]:
+    """``write_contrasts`` for each dataset, into a file named after its id."""
+
+    def one(job: tuple[PathLike, Path]) -> Path:
+        write_contrasts(*job, settings, factors=factors)
+        return job[1]
+
+    jobs = _jobs(sources, dataset.FORMAT, folder)
+    return list(map_threads(one, jobs, threads=threads, label="Comparisons"))
+
+
+def write_encoding(
+    source: PathLike,
+    sets: GeneSets,
+    output: PathLike,
+    settings: RexSettings,
+    *,
+    threads: int | None = None,
+) -> None:
+    """Encode the comparisons that ``write_contrasts`` stored."""
+    from dataome.rex.encoding import encode
+
+    encode(Contrasts.open(source), sets, settings, threads=threads).save(output)
+
+
+def write_all_encodings(
+    sources: Sequence[PathLike],
+    gene_sets: Sequence[PathLike],
+    folder: PathLike,
+    settings: RexSettings,
+    *,
+    threads: int | None = None,
+) -> list[Path]:
+    """``write_encoding`` for each dataset, into a file named after its id."""
+    jobs = _jobs(sources, study.FORMAT, folder)
+    sets = GeneSets.read(gene_sets)
+
+    def one(job: tuple[PathLike, Path]) -> Path:
+        write_encoding(job[0], sets, job[1], settings, threads=threads)
+        return job[1]
+
+    return list(map_threads(one, jobs, threads=threads, label="Gene set enrichment"))
+
+
+def write_gsea(
+    source: PathLike,
+    gene_sets: Sequence[PathLike],
+    settings: RexSettings,
+    *,
+    table: PathLike | None = None,
+    encoding: PathLike | None = None,
+    threads: int | None = None,
+) -> None:
+    """Test a table of rankings or a study's stored comparisons; the latter can also be encoded."""
+    from dataome.rex.enrichment import Enriched, clean_rankings, enrich_rankings
+
+    sets = GeneSets.read(gene_sets)
+    with Outputs() as outputs:
+        if encoding:
+            write_encoding(source, sets, outputs.stage(encoding), settings, threads=threads)
+        if not table:
+            return
+        rankings = _read_rankings(source, sets)
+        if rankings.shape[1]:
+            rankings = clean_rankings(rankings, sets, settings, str(source))
+        found = enrich_rankings(rankings, sets, settings, threads=threads)
+        parts = (
+            Enriched.join(list(islice(found, _RANKINGS_AT_ONCE)))
+            for _ in range(0, max(rankings.shape[1], 1), _RANKINGS_AT_ONCE)
+        )
+        write_table((part.table(rankings.columns, sets) for part in parts), outputs.stage(table))
+
+
+def _read_rankings(source: PathLike, sets: GeneSets) -> pd.DataFrame:
+    if store.read_stamp(source) is not None:
+        return Contrasts.open(source).rankings
+    from dataome.rex.rank_tables import read_rank_table
+
+    return read_rank_table(source, sets)
+
+
+def _jobs(
+    sources: Sequence[PathLike], kind: store.Format, folder: PathLike
+) -> list[tuple[PathLike, Path]]:
+    """Each input with the file named after its id, all checked before any work starts."""
+    inputs = {Path(source).resolve() for source in sources}
+    taken: dict[Path, PathLike] = {}
+    for source in sources:
+        identifier = store.check_stamp(source, store.read_stamp(source), kind).id
+        target = Path(folder) / f"{file_name(identifier)}.h5ad"
+        if target in taken:
+            raise DataomeError(f"{source}: has the id of {taken[target]}; give each its own id.")
+        if target.resolve() in inputs:
+            raise DataomeError(f"{target}: is also an input; choose another --output-folder.")
+        taken[target] = source
+    return [(source, target) for target, source in taken.items()]
