@@ -36,7 +36,7 @@ network_options = together(
         "--resolution",
         type=click.FloatRange(0, 1, min_open=True),
         default=NetworkSettings.resolution,
-        help="The least density of edges that holds a community together; higher gives smaller ones.",
+        help="Density of edges that holds a community together; higher gives smaller ones.",
     ),
     _count("--min-clique", "Fewest datasets in a listed clique.", least=3),
     _count("--max-cliques", "Most cliques to list, largest first."),

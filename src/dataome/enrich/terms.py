@@ -29,6 +29,7 @@ _TERM_COLUMNS = [
     *("group", "gene_set", "overlap", "size", "p", "q", "genes"),
     *("query_size", "background_size", "fold_enrichment"),
 ]
+_FEWEST_LISTED = 50
 _MAP_COLUMNS = ["group", "a", "b", "shared", "jaccard"]
 
 
@@ -91,7 +92,8 @@ def enrich_genes(
         table["genes"] = _joined(hits, universe.genes[query])
         table = table.sort_values(["p", "gene_set"])
         group = "" if universe.groups is None else universe.groups[number]
-        terms.append(table.assign(group=group))
+        listed = len(table) if universe.groups is None else _listed(table, settings)
+        terms.append(table.head(listed).assign(group=group))
         links.append(_map(table, hits, settings).assign(group=group))
     _account_for(untested, universe, settings)
     first = universe.groups is None
@@ -112,6 +114,11 @@ def _test(hits: sparse.csr_array, size: np.ndarray, population: int) -> pd.DataF
             "fold_enrichment": overlap / size.astype(float) * (population / drawn),
         }
     )
+
+
+def _listed(table: pd.DataFrame, settings: EnrichSettings) -> int:
+    """A thousand groups would list millions of sets, so each keeps the significant and the best."""
+    return max(_FEWEST_LISTED, int((table["q"] <= settings.fdr).sum()))
 
 
 def _joined(hits: sparse.csr_array, names: np.ndarray) -> np.ndarray:

@@ -6,7 +6,7 @@ Text that a spreadsheet would take for a formula is written behind an apostrophe
 
 import csv
 import re
-from collections.abc import Collection, Iterable, Iterator, Sequence
+from collections.abc import Collection, Generator, Iterable, Iterator, Sequence
 from contextlib import contextmanager
 from itertools import chain
 from pathlib import Path
@@ -147,7 +147,7 @@ def _read_arrow(path: Path, text: Collection[str]) -> pa.Table:
 
 def read_parts(
     path: PathLike, *, required: Collection[str], text: Collection[str], numbers: Collection[str]
-) -> Iterator[pd.DataFrame]:
+) -> Generator[pd.DataFrame, None, None]:
     """Read a long table in parts (at least one), for a step that need not hold all of it.
 
     Only the columns in ``text``, as categories, and those of ``numbers`` that exist are read.
