@@ -16,6 +16,7 @@ from harness import print_table, scratch
 import dataome
 from dataome.adc import hierarchy
 from dataome.adc.settings import ENSEMBLE
+from dataome.prepare.settings import StandardizeSettings
 
 SHARED = Path(__file__).resolve().parents[2] / "shared"
 CELLS, BULK = SHARED / "data/single-cell", SHARED / "data/bulk"
@@ -38,11 +39,11 @@ def correlated(path):
 
 
 def simulated(quick):
-    lengths = [10, 25, 50, 100, 200]
+    lengths = [25, 50, 100, 150, 200]
     rows = []
-    for number in range(1, 5):
-        results = simulations.scenario(number, lengths, pairs=100 if quick else 1000)
-        rows.append([number, *(f"{power:.2f} / {fdr:.2f}" for power, fdr in results)])
+    for name in simulations.SCENARIOS:
+        results = simulations.scenario(name, lengths, pairs=100 if quick else 1000)
+        rows.append([name, *(f"{power:.2f} / {fdr:.2f}" for power, fdr in results)])
     print_table(["Scenario: power / FDR", *(f"{length} shared" for length in lengths)], rows)
 
     seeds = range(2 if quick else 5)
@@ -147,14 +148,14 @@ def tree(pairs):
 
 
 def pancreas(_):
-    def each(**options):
+    def each(settings):
         return {
-            label: dataome.standardize(source(name), identifier=label, **options)
+            label: dataome.standardize(source(name), identifier=label, settings=settings)
             for label, name in PANCREAS.items()
         }
 
-    datasets, variable = each(), each(highly_variable=500)
-    table = dataome.interrelate_collection(datasets.values(), fdr=0.01).pairs
+    datasets, variable = each(None), each(StandardizeSettings(highly_variable=500))
+    table = dataome.interrelate_collection(datasets.values()).pairs
     table["variable"] = [
         len(variable[a].features.intersection(variable[b].features))
         for a, b in zip(table.a, table.b, strict=True)

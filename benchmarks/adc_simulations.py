@@ -9,12 +9,23 @@ from dataome.statistics import benjamini_hochberg
 OBSERVATIONS, FIRST, SECOND = 30, 3_000, 10_000
 
 
-def scenario(number, lengths, *, pairs, seed=0):
+# The paper's logarithmic scenarios name no factor s and do not say what the logarithm of 0 is.
+SCENARIOS = {
+    "1: s x": (1, lambda x, s: s * x),
+    "2: s x, sparse": (2, lambda x, s: s * x),
+    "3: log x": (3, lambda x, s: np.log(x + 1e-10)),
+    "3: s log x": (3, lambda x, s: s * np.log(x + 1e-10)),
+    "4: log x, sparse, 0 stays 0": (4, lambda x, s: np.log(np.where(x > 0, x, 1))),
+    "4: log(x + 1e-10), sparse": (4, lambda x, s: np.log(x + 1e-10)),
+}
+
+
+def scenario(name, lengths, *, pairs, seed=0):
     """Fig. 2: power and FDR at a nominal 0.2, for each number of shared dimensions.
 
-    Scenarios 1 and 2 are linear, 3 and 4 logarithmic; 2 and 4 have 90% zeros. A zero stays zero
-    under the logarithm. Half the pairs share no dimension.
+    Half the pairs share no dimension. Scenarios 2 and 4 have 90% zeros.
     """
+    number, transform = SCENARIOS[name]
     random = np.random.default_rng([seed, number])
     first, second = np.empty((2, len(lengths), pairs, OBSERVATIONS, OBSERVATIONS))
 
@@ -28,12 +39,7 @@ def scenario(number, lengths, *, pairs, seed=0):
     for pair in range(pairs):
         x = draw(random.standard_normal if number <= 2 else random.random, FIRST)
         y = draw(random.standard_normal, SECOND)
-        head = x[:, : max(lengths)]
-        image = (
-            head * random.uniform(1, 5, head.shape[1])
-            if number <= 2
-            else np.log(np.where(head > 0, head, 1))
-        )
+        image = transform(x[:, : max(lengths)], random.uniform(1, 5, max(lengths)))
         first[:, pair], second[:, pair] = x @ x.T, y @ y.T
         for index, length in enumerate(lengths if related[pair] else []):
             new, old = image[:, :length], y[:, :length]

@@ -115,10 +115,12 @@ def _add_sparse(tiles: np.ndarray, block: Block, scaling: Scaling, threads: int 
     places = np.full(cells.shape[1], -1, np.int32)
     places[scaling.columns] = np.arange(len(scaling.columns))
     zero = (-scaling.mean * scaling.scale).astype(np.float32)
+    # Rounding ``zero`` would leave a gene with a high mean off centre; the scale absorbs it.
+    scale = np.divide(-zero, scaling.mean, out=scaling.scale.copy(), where=zero != 0)
 
     def transpose(chunk: slice) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
         pointers = cells.indptr[chunk.start : chunk.stop + 1]
-        return panels.by_column(pointers, cells.indices, cells.data, places, scaling.scale)
+        return panels.by_column(pointers, cells.indices, cells.data, places, scale)
 
     chunks = list(map_threads(transpose, spans(cells.shape[0], panels.CELLS), threads=threads))
 
