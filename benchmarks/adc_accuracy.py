@@ -47,22 +47,19 @@ def simulated(quick):
     print_table(["Scenario: power / FDR", *(f"{length} shared" for length in lengths)], rows)
 
     seeds = range(2 if quick else 5)
-    counts = [
-        dataome.interrelate_collection(
-            simulations.overlapping_cell_types(cells=1000, genes=5000, seed=seed)
-        ).pairs
-        for seed in seeds
-    ]
-    print_table(
-        ["Generated pair", "Default, by seed", "Published, by seed"],
-        [
-            [
-                label,
-                *(", ".join(str(c[name][row]) for c in counts) for name in ("genes", "dcor_genes")),
-            ]
-            for label, row in (("80% shared", 1), ("60% shared", 2), ("40% shared", 0))
-        ],
-    )
+    rows = []
+    for design in simulations.DESIGNS:
+        summaries = [
+            dataome.interrelate_collection(
+                simulations.overlapping_cell_types(design, cells=1000, genes=5000, seed=seed)
+            )
+            for seed in seeds
+        ]
+        for label, column in (("default", "genes"), ("published", "dcor_genes")):
+            counts = np.array([s.pairs[column].to_numpy(int)[[1, 2, 0]] for s in summaries])
+            ordered = (np.diff(counts) < 0).all(axis=1).sum()
+            rows.append([design, label, *counts.mean(axis=0).round().astype(int), ordered])
+    print_table(["Design", "Test", "80%", "60%", "40%", f"In order, of {len(seeds)}"], rows)
     tables = [
         dataome.interrelated_genes(
             *simulations.unrelated_modules(cells=500, genes=2000, size=10, seed=seed)

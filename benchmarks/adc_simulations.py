@@ -52,21 +52,32 @@ def scenario(name, lengths, *, pairs, seed=0):
     return results
 
 
-def overlapping_cell_types(*, cells, genes, seed=0):
+# Each dataset's share of each cell type. The paper does not give its own.
+DESIGNS = {
+    "five equal types each": [
+        [0.2, 0.2, 0.2, 0.2, 0, 0.2, 0, 0],
+        [0, 0, 0.2, 0.2, 0.2, 0, 0.2, 0.2],
+        [0.2, 0.2, 0.2, 0.2, 0.2, 0, 0, 0],
+    ],
+    "four types in other shares": [[0.4, 0.2, 0.4, 0], [0.2, 0.2, 0, 0.6], [0.4, 0.2, 0.2, 0.2]],
+}
+
+
+def overlapping_cell_types(design="five equal types each", *, cells, genes, seed=0):
     """Fig. 3: 80% of the cells of 1 and 3 are of the same types, 60% of 2 and 3, 40% of 1 and 2.
 
     Counts follow Splatter's model: gamma means, log-normal fold changes in a tenth of the genes of
     each type, log-normal library sizes and gamma-Poisson noise.
     """
     random = np.random.default_rng(seed)
-    changed = random.random((4, genes)) < 0.1
+    shares = DESIGNS[design]
+    changed = random.random((len(shares[0]), genes)) < 0.1
     folds = random.lognormal(0.5, 0.4, changed.shape) ** random.choice([-1, 1], changed.shape)
     profiles = random.gamma(0.6, 1 / 0.3, genes) * np.where(changed, folds, 1)
     profiles /= profiles.sum(axis=1, keepdims=True)
-    shares = {"1": [0.4, 0.2, 0.4, 0], "2": [0.2, 0.2, 0, 0.6], "3": [0.4, 0.2, 0.2, 0.2]}
     datasets = []
-    for name, share in shares.items():
-        types = np.repeat(np.arange(4), np.round(np.multiply(share, cells)).astype(int))
+    for name, share in zip("123", shares, strict=True):
+        types = np.repeat(np.arange(len(share)), np.round(np.multiply(share, cells)).astype(int))
         means = profiles[types] * random.lognormal(np.log(6 * genes), 0.2, (len(types), 1))
         counts = random.poisson(means * random.gamma(25, 1 / 25, means.shape))
         values = np.log1p(counts / counts.sum(axis=1, keepdims=True) * 6 * genes)

@@ -101,7 +101,7 @@ def compare(
     table["shared_count"], table["shared_neighbours"] = _shared_neighbours(a, b, k, names)
     own_a, own_b, moved_to_b, moved_to_a = means
     table["connectivity_a"], table["connectivity_b"] = own_a, own_b
-    table["rewiring"] = np.minimum(own_a - moved_to_b, own_b - moved_to_a)
+    table["rewiring"] = np.maximum(own_a - moved_to_b, own_b - moved_to_a)
     return table.iloc[np.lexsort([-table["score"], ~table["selected"]])].reset_index(drop=True)
 
 

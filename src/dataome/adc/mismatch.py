@@ -14,6 +14,13 @@ from dataome.parallel import map_threads
 MISMATCHES = 1 << 23
 """About how many mismatched pairs make the null. Up to 2,896 genes that is all of them."""
 
+FEWEST_CALLS = 3
+"""No p is below that of the gene of this rank.
+
+A gene is interrelated through partners, which are then found with it. Benjamini-Hochberg alone
+would give one pair of unrelated datasets in twenty a stray call or two.
+"""
+
 _SMALLEST_GROUP = 256
 _NO_SPREAD = 1e-12
 
@@ -83,4 +90,5 @@ def scores_and_p(
     count, size = groups.members.shape
     p = np.empty(genes)
     p[order] = 1 + sum(map_threads(reached, range(count), threads=threads))
+    p = p.clip(min=p[order[-FEWEST_CALLS]])
     return scores, p / (1 + count * size * (size - 1))
