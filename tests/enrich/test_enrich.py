@@ -147,3 +147,41 @@ def test_the_map_links_significant_sets_by_their_chosen_genes():
     assert links.values.tolist() == [["first", "twin", 15, 15 / 25]]
     strict = EnrichSettings(map_jaccard=0.7)
     assert enrich_genes(GENES[:25], SETS, background=GENES, settings=strict).map.empty
+
+
+@pytest.mark.parametrize("odds", [0.2, 3.0])
+def test_the_noncentral_tail_agrees_with_scipy(odds):
+    overlap = np.arange(41)
+    expected = stats.nchypergeom_fisher.pmf(overlap, 2000, 40, 300, odds)[::-1].cumsum()[::-1]
+    found = upper_tail(overlap, 40, 300, 2000, odds)
+    np.testing.assert_allclose(found, expected, rtol=1e-6, atol=1e-12)
+
+
+def test_genes_with_many_cpg_sites_do_not_make_a_set_enriched():
+    random = np.random.default_rng(0)
+    genes = np.array([f"G{i}" for i in range(2000)])
+    of_site = genes.repeat(np.where(np.arange(2000) < 200, 60, 5))
+    annotation = pd.Series(of_site, [f"cg{i:08}" for i in range(len(of_site))])
+    chosen = [*random.choice(annotation.index, 200), *annotation.index[-150::5]]
+    sets = {"long genes": genes[:100], "planted": genes[-50:]}
+
+    def p(published):
+        settings = EnrichSettings(published=published)
+        found = enrich_genes(
+            chosen, sets, background=annotation.index, annotation=annotation, settings=settings
+        )
+        return found.terms.set_index("gene_set").p
+
+    assert p(published=True)["long genes"] < 1e-10
+    assert p(published=False)["long genes"] > 0.05
+    assert p(published=False)["planted"] < 1e-10
+
+
+def test_a_group_lists_its_significant_sets_and_the_best_fifty():
+    sets = {f"set {i}": GENES[i : i + 10] for i in range(190)}
+    chosen = pd.DataFrame({"group": "g", "feature": GENES[:10]})
+    alone = enrich_genes(GENES[:10], sets).terms
+    assert len(alone) == 190
+    pd.testing.assert_frame_equal(
+        enrich_genes(chosen, sets).terms.drop(columns="group"), alone[:50]
+    )

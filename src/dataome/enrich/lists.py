@@ -3,6 +3,7 @@
 import os
 from collections.abc import Iterable
 from dataclasses import dataclass
+from typing import TypeAlias
 
 import numpy as np
 import pandas as pd
@@ -16,7 +17,7 @@ from dataome.io.delimited import plain_name, read_user_table
 from dataome.io.features import examples
 from dataome.io.tables import column_names, read_table
 
-Source = pd.DataFrame | PathLike | Iterable[str]
+Source: TypeAlias = pd.DataFrame | PathLike | Iterable[str]
 
 _FEATURE_COLUMNS = [
     *("feature", "features", "gene", "genes", "symbol", "genesymbol", "hgncsymbol", "genename"),
@@ -35,6 +36,10 @@ class FeatureLists:
     group_codes: np.ndarray
     feature_codes: np.ndarray
     selected: np.ndarray
+
+    @property
+    def count(self) -> int:
+        return 1 if self.groups is None else len(self.groups)
 
 
 def read_lists(source: Source, *, role: str) -> FeatureLists:

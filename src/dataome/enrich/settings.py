@@ -14,6 +14,7 @@ class EnrichSettings:
     fdr: float = 0.05
     map_terms: int = 20
     map_jaccard: float = 0.1
+    published: bool = False
 
     def __post_init__(self) -> None:
         if not 1 <= self.min_term_size <= self.max_term_size:

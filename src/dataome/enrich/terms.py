@@ -10,7 +10,7 @@ import pyarrow as pa
 import pyarrow.compute as pc
 from scipy import sparse
 
-from dataome.enrich.hypergeometric import upper_tail
+from dataome.enrich.hypergeometric import site_odds, upper_tail
 from dataome.enrich.lists import Source
 from dataome.enrich.settings import EnrichSettings
 from dataome.enrich.universe import Universe, align
@@ -27,7 +27,7 @@ GeneSets = Mapping[str, Iterable[str]] | PathLike | Iterable[PathLike]
 
 _TERM_COLUMNS = [
     *("group", "gene_set", "overlap", "size", "p", "q", "genes"),
-    *("query_size", "background_size", "fold_enrichment"),
+    *("query_size", "background_size", "fold_enrichment", "site_odds"),
 ]
 _FEWEST_LISTED = 50
 _MAP_COLUMNS = ["group", "a", "b", "shared", "jaccard"]
@@ -87,7 +87,10 @@ def enrich_genes(
         if not hits.nnz:
             untested += [number] if len(universe.offered[number]) else []
             continue
-        table = _test(hits, sizes[tested, number], universe.background[number].sum())
+        allowed, odds = universe.background[number], np.ones(len(tested))
+        if universe.sites is not None and not settings.published:
+            odds = site_odds(universe.members, universe.sites, query, allowed)[tested]
+        table = _test(hits, sizes[tested, number], allowed.sum(), odds)
         table["gene_set"] = universe.set_names[tested]
         table["genes"] = _joined(hits, universe.genes[query])
         table = table.sort_values(["p", "gene_set"])
@@ -100,9 +103,11 @@ def enrich_genes(
     return Enrichment(_stack(terms, _TERM_COLUMNS[first:]), _stack(links, _MAP_COLUMNS[first:]))
 
 
-def _test(hits: sparse.csr_array, size: np.ndarray, population: int) -> pd.DataFrame:
+def _test(
+    hits: sparse.csr_array, size: np.ndarray, population: int, odds: np.ndarray
+) -> pd.DataFrame:
     overlap, drawn = np.diff(hits.indptr), hits.shape[1]
-    p = upper_tail(overlap, size, drawn, population)
+    p = upper_tail(overlap, size, drawn, population, odds)
     return pd.DataFrame(
         {
             "overlap": overlap,
@@ -111,6 +116,7 @@ def _test(hits: sparse.csr_array, size: np.ndarray, population: int) -> pd.DataF
             "q": benjamini_hochberg(p),
             "query_size": drawn,
             "background_size": population,
+            "site_odds": odds,
             "fold_enrichment": overlap / size.astype(float) * (population / drawn),
         }
     )
@@ -163,8 +169,8 @@ def _account_for(untested: list[int], universe: Universe, settings: EnrichSettin
         given = universe.genes[query] if len(query) else universe.offered[untested[0]]
         cause = (
             f"no gene set holds any of its ids ({examples(given)}); the sets have ids like "
-            f"{examples(universe.genes[universe.members.indices[:3]])}, so map yours to those "
-            "with --annotation, or use other gene sets"
+            f"{examples(universe.genes[universe.members.indices[:3]])}, so give an --annotation "
+            "that maps yours to those, or other gene sets"
         )
     if universe.groups is None:
         raise DataomeError(f"{name}: {cause}.")

@@ -23,6 +23,7 @@ class Universe:
 
     ``queries`` holds each group's chosen genes that are in its background, in the given order.
     ``offered`` holds a few of each group's features as they were given, for messages.
+    ``sites`` counts each gene's CpG sites or peaks, where those are the features.
     """
 
     source: str
@@ -32,7 +33,8 @@ class Universe:
     groups: pd.Index | None
     background: np.ndarray
     queries: list[np.ndarray]
-    offered: list[np.ndarray]
+    offered: list[pd.Index]
+    sites: np.ndarray | None
 
 
 def align(
@@ -56,7 +58,7 @@ def align(
     rows = np.repeat(np.arange(len(sets)), [len(members) for members in sets])
     columns = gene_of[len(features) :][set_codes]
     members = sparse.csr_array((np.ones(len(rows), bool), (rows, columns)), (len(sets), len(names)))
-    count = 1 if chosen.groups is None else len(chosen.groups)
+    count, pooled = chosen.count, gene_of[len(chosen.features) : len(features)]
     if pool is None:
         allowed = np.broadcast_to(np.isin(np.arange(len(names)), columns), (count, len(names)))
         if count:
@@ -66,19 +68,34 @@ def align(
                 allowed[0].sum(),
             )
     else:
-        allowed = _background(chosen, pool, gene_of[len(chosen.features) :], len(names))
+        allowed = _background(chosen, pool, pooled, len(names))
 
-    queries, offered, outside = [], [], 0
-    rows_of = pd.Series(np.flatnonzero(chosen.selected)).groupby(
-        chosen.group_codes[chosen.selected]
+    queries, offered = _queries(chosen, pool, gene_of, allowed)
+    return Universe(
+        source=chosen.name,
+        genes=names,
+        set_names=np.array(list(gene_sets), object),
+        members=members.astype(np.float32),
+        groups=chosen.groups,
+        background=allowed,
+        queries=queries,
+        offered=offered,
+        sites=None if annotation is None else _sites(pool, pooled, len(names)),
     )
-    listed = {number: chosen.feature_codes[rows] for number, rows in rows_of}
-    for number in range(count):
-        codes = listed.get(number, np.array([], int))
+
+
+def _queries(
+    chosen: FeatureLists, pool: FeatureLists | None, gene_of: np.ndarray, allowed: np.ndarray
+) -> tuple[list[np.ndarray], list[pd.Index]]:
+    features = chosen.feature_codes[chosen.selected]
+    rows = pd.Series(features).groupby(chosen.group_codes[chosen.selected]).indices
+    queries, offered, outside = [], [], 0
+    for number, background in enumerate(allowed):
+        codes = features[rows.get(number, [])]
         found = pd.unique(gene_of[codes])
         found = found[found >= 0]
-        queries.append(found[allowed[number, found]])
-        offered.append(chosen.features[codes[:3]].to_numpy())
+        queries.append(found[background[found]])
+        offered.append(chosen.features[codes[:3]])
         outside += len(found) - len(queries[-1])
     if pool is not None and outside:
         if not any(map(len, queries)):
@@ -87,16 +104,15 @@ def align(
                 f"{examples(pool.features)}; give the features that they were chosen from."
             )
         log.warning("%s: lacks %d of the chosen genes, which are left out.", pool.name, outside)
-    return Universe(
-        chosen.name,
-        names,
-        np.array(list(gene_sets), object),
-        members.astype(np.float32),
-        chosen.groups,
-        allowed,
-        queries,
-        offered,
-    )
+    return queries, offered
+
+
+def _sites(pool: FeatureLists | None, gene_of: np.ndarray, size: int) -> np.ndarray | None:
+    from dataome.prepare.identifiers import kind_of
+
+    if pool is None or pool.features.empty or kind_of(pool.features) not in ("CpG sites", "peaks"):
+        return None
+    return np.bincount(gene_of[gene_of >= 0], minlength=size)
 
 
 def _symbols(features: pd.Index, annotation: pd.Series | PathLike | None) -> np.ndarray:
@@ -109,7 +125,9 @@ def _symbols(features: pd.Index, annotation: pd.Series | PathLike | None) -> np.
     if not isinstance(annotation, pd.Series):
         annotation = read_annotation(annotation)
     symbols = to_symbols(features, annotation)
-    return np.where(symbols == "", None, symbols)
+    # In a collection, some datasets may have had their probes mapped already.
+    already = np.where(features.isin(annotation), features, None)
+    return np.where(symbols == "", already, symbols)
 
 
 def _background(
@@ -117,12 +135,10 @@ def _background(
 ) -> np.ndarray:
     gene = gene_of[pool.feature_codes]
     # Features without a gene have code -1, and land in a spare last column.
-    allowed = np.zeros((1 if pool.groups is None else len(pool.groups), size + 1), bool)
+    allowed = np.zeros((pool.count, size + 1), bool)
     allowed[pool.group_codes, gene] = True
     if pool.groups is None:
-        return np.broadcast_to(
-            allowed[:, :-1], (1 if chosen.groups is None else len(chosen.groups), size)
-        )
+        return np.broadcast_to(allowed[:, :-1], (chosen.count, size))
     if chosen.groups is None:
         if len(pool.groups) != 1:
             raise DataomeError(

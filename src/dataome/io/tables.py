@@ -161,8 +161,9 @@ def read_parts(
         for batch in chain(_batches(Path(path), schema), [pa.RecordBatch.from_pylist([], schema)]):
             part = batch.to_pandas(split_blocks=True)
             for name in text:
-                if (words := part[name].cat.categories).astype(str).str.startswith("'").any():
-                    part[name] = part[name].cat.rename_categories(words.map(unescape))
+                words = batch[name].dictionary_encode().dictionary.cast(pa.string())
+                if pc.any(pc.starts_with(words, "'")).as_py():
+                    part[name] = part[name].cat.rename_categories(unescape)
             yield part
 
 

@@ -22,6 +22,9 @@ from dataome.network.settings import NetworkSettings
 
 log = logging.getLogger(__name__)
 
+GRAPH_EDGES = 1_000_000
+"""More than this would make graph files of gigabytes, which no viewer opens."""
+
 
 @dataclass(frozen=True, eq=False, repr=False)
 class Network:
@@ -37,11 +40,13 @@ class Network:
     groups: pd.DataFrame
 
     def save(self, folder: PathLike) -> None:
+        if len(self.edges) > GRAPH_EDGES:
+            log.info("The graph files hold the %d strongest edges; edges.tsv has all.", GRAPH_EDGES)
         with Outputs() as outputs:
             for name, table in vars(self).items():
                 write_table(table, outputs.stage(Path(folder, f"{name}.tsv")))
             for name, nodes, edges in (
-                ("network", self.nodes, self.edges),
+                ("network", self.nodes, self.edges.head(GRAPH_EDGES)),
                 ("diseases", self.disease_nodes, self.disease_edges),
             ):
                 write_graphml(nodes, edges, outputs.stage(Path(folder, f"{name}.graphml")))
@@ -193,19 +198,14 @@ def _describe_communities(
     count = community.max(initial=0)
     within = np.bincount(community[a][community[a] == community[b]], minlength=count + 1)
     columns = {"network": settings.network_by or "", "tissue": "tissue", "disease": "disease"}
-    described = pd.DataFrame({name: labels(attributes, c) for name, c in columns.items()})
-    rows = [
-        (
-            number,
-            len(members),
-            within[number],
-            within[number] / (len(members) * (len(members) - 1) / 2),
-            *(commonest(members[name]) for name in columns),
-            ";".join(members.index),
-        )
-        for number, members in described.groupby(community)
-        if number
-    ]
+    described = [labels(attributes, column).to_numpy() for column in columns.values()]
+    rows = []
+    for number in range(1, count + 1):
+        members = np.flatnonzero(community == number)
+        size, edges = len(members), within[number]
+        names = [commonest(values[members]) for values in described]
+        density = edges / (size * (size - 1) / 2)
+        rows.append((number, size, edges, density, *names, ";".join(attributes.index[members])))
     return pd.DataFrame(
         rows, columns=["community", "size", "edges", "density", *columns, "members"]
     )

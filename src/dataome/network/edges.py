@@ -61,7 +61,7 @@ def select_pairs(
         if networks is not None:
             network = pd.factorize(networks[networks != ""].reindex(ids))[0]
             usable &= (network[a] == network[b]) & (network[a] >= 0)
-        tested += np.count_nonzero(usable & ~np.isnan(numbers["q"]))
+        tested += int(np.count_nonzero(usable & ~np.isnan(numbers["q"])))
         similarity = np.where(usable, numbers["similarity"], -np.inf)
         keep = nearest.admit(a, b, similarity, len(ids))
         if networks is None:
@@ -76,7 +76,7 @@ def select_pairs(
         kept.append(pd.DataFrame({k: v[rows] for k, v in {"a": a, "b": b, **numbers}.items()}))
     ranked = _ranked(pd.concat(kept, ignore_index=True), ids)
     ranked["significant"] = ranked["q"] <= settings.fdr
-    return Selection(ids.sort_values(), ranked, int(tested))
+    return Selection(ids.sort_values(), ranked, tested)
 
 
 def _positions(ids: pd.Index, column: pd.Series) -> tuple[pd.Index, np.ndarray]:

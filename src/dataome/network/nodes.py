@@ -1,13 +1,16 @@
 """What is known about the datasets, and the labels that group them."""
 
+from collections import Counter
+from collections.abc import Collection
+
 import pandas as pd
 
 from dataome.errors import DataomeError
 from dataome.io.atomic import PathLike
 from dataome.io.delimited import read_user_table
 from dataome.io.features import examples
+from dataome.io.sheet_columns import FILE_COLUMNS, canonical_names, header_words
 
-_PATH_COLUMNS = ["path", "annotation", "orthologs"]
 _NO_LABEL = ["", "na", "n/a", "nan", "unknown", "-"]
 
 
@@ -16,15 +19,14 @@ def read_attributes(source: pd.DataFrame | PathLike) -> pd.DataFrame:
     if isinstance(source, pd.DataFrame):
         name, table = "datasets", source.astype("string").fillna("").astype(object)
     else:
-        name, table = str(source), read_user_table(source, expect=["id"])
-    known = ["id", "organism", "omics", "platform", "tissue", "disease", "samples", *_PATH_COLUMNS]
-    table = table.rename(columns={c: c.lower() for c in table if c.lower() in known})
+        name, table = str(source), read_user_table(source, expect=header_words())
+    table = table.set_axis(canonical_names(map(str, table.columns))[0], axis="columns")
     if "id" not in table:
         raise DataomeError(f"{name}: has no column id; give a samplesheet or datasets.tsv.")
     if len(repeated := table["id"][table["id"].duplicated()]):
         raise DataomeError(f"{name}: repeats the id {examples(repeated)}; give each id one row.")
     # In a samplesheet `samples` names a file; in a table of datasets it is a count.
-    paths = [*_PATH_COLUMNS, "samples"] if "path" in table else []
+    paths = list(FILE_COLUMNS) if "path" in table else []
     return table.drop(columns=paths, errors="ignore").set_index("id")
 
 
@@ -37,11 +39,10 @@ def labels(attributes: pd.DataFrame, column: str) -> pd.Series:
     return written.groupby(folded).transform("max").mask(folded.isin(_NO_LABEL), "")
 
 
-def commonest(values: pd.Series) -> str:
+def commonest(values: Collection[str]) -> str:
     """The label that most of a community has, or the two that together cover most of it."""
-    counts = values[values != ""].sort_values().value_counts(sort=False)
-    counts = counts.sort_values(ascending=False, kind="stable")
-    for taken in (1, 2):
-        if counts.iloc[:taken].sum() > len(values) / 2:
-            return ", ".join(counts.index[:taken])
-    return "mixed" if len(counts) else ""
+    counts = Counter(sorted(filter(None, values)))
+    for top in (counts.most_common(1), counts.most_common(2)):
+        if sum(count for _, count in top) > len(values) / 2:
+            return ", ".join(label for label, _ in top)
+    return "mixed" if len(counts) > 2 else ""

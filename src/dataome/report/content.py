@@ -157,7 +157,8 @@ def _network(results: Results, nodes: pd.DataFrame, datasets: pd.DataFrame) -> D
     group = pd.Index(communities["community"]).get_indexer(nodes["community"])
     group[group < 0] = len(communities) + np.arange(np.count_nonzero(group < 0))
     weight = np.where(near["significant"], 1, 0.2) / near["rank"].to_numpy(float)
-    position, centres, radii = pack_communities(group, *near[["a", "b"]].to_numpy().T, weight)
+    a, b = near["a"].to_numpy(), near["b"].to_numpy()
+    position, centres, radii = pack_communities(group, a, b, weight)
     communities = communities.assign(
         x=centres.real[: len(communities)],
         y=centres.imag[: len(communities)],

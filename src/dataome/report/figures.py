@@ -4,6 +4,7 @@ import textwrap
 import warnings
 from collections.abc import Iterator, Sequence
 from pathlib import Path
+from typing import Any
 
 import matplotlib
 import numpy as np
@@ -22,7 +23,7 @@ from dataome.report.style import HEAT, OTHER, colours
 
 _INK, _LINE = "#1d2733", "#66748a"
 _HEAT = LinearSegmentedColormap.from_list("heat", HEAT).with_extremes(bad="#f1f3f6")
-_STYLE = {
+_STYLE: Any = {
     "font.size": 9,
     "text.color": _INK,
     "text.parse_math": False,
@@ -121,11 +122,11 @@ def _network(network: DatasetNetwork) -> Figure:
         path = np.stack([points[a[rows]], points[b[rows]], np.full((len(rows), 2), np.nan)], 1)
         axes.plot(
             *path.reshape(-1, 2).T, color=colour, linestyle="-" if significant else "--",
-            linewidth=np.clip(7 / np.sqrt(len(edges)), 0.15, 1.3), alpha=0.45, zorder=1,
+            linewidth=np.clip(7 / np.sqrt(len(edges)), 0.25, 1.3), alpha=0.5, zorder=1,
         )  # fmt: skip
     diameter = np.clip(72 * inch * 0.42, 1.5, 13)
     axes.scatter(
-        *points.T, diameter**2, fill.tolist(), edgecolors="white", linewidths=diameter / 14
+        *points.T, s=diameter**2, c=fill.tolist(), edgecolors="white", linewidths=diameter / 14
     )
 
     taken: list[np.ndarray] = []

@@ -33,6 +33,7 @@ from dataome.enrich.settings import EnrichSettings
 )
 @options.fdr
 @enrich_options
+@options.published
 def command(
     genes: Path,
     gene_sets: tuple[Path, ...],

@@ -198,7 +198,7 @@ class NetworkCanvas {
     const titleSize = clamp(this.unit * 0.28, 10.5, 16);
     pen.font = `600 ${titleSize}px ${FONT}`;
     for (const { lines, px, py, radius } of this.communities) {
-      if (radius * this.unit < 14) continue;
+      if (radius * this.unit < 24) continue;
       const top = py - radius * this.unit - ((lines.length - 1) * (titleSize + 1)) / 2;
       lines.every((line, i) => place(line, px, top + i * (titleSize + 1), titleSize));
     }
