@@ -156,3 +156,8 @@ def test_real_mouse_genes_become_human(shared):
     means = pd.concat([mouse.var["mean"], human.var["mean"]], axis=1, join="inner")
     assert len(means) > 12_000
     assert np.corrcoef(means.T)[0, 1] > 0.6
+
+
+def test_numbers_among_symbols_stay_unless_all_are_genes_dates():
+    ids = ["38962", "40000", "1.1.11", *OTHERS]
+    assert names(ids) == ids

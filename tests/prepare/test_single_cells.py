@@ -116,7 +116,8 @@ def test_each_part_of_a_split_is_what_its_cells_give_alone(cells):
 
 @pytest.mark.filterwarnings("ignore")
 def test_highly_variable_genes_are_scanpys(cells):
-    scanpy = pytest.importorskip("scanpy")
+    import scanpy
+
     data = standardize(cells).to_anndata()
     scanpy.pp.highly_variable_genes(data, n_top_genes=50)
     ours = standardize(cells, settings=StandardizeSettings(highly_variable=50))
@@ -128,3 +129,11 @@ def test_real_cells_are_mostly_kept(shared):
         record = standardize(path).record
         assert record["single_cell"], path
         assert record["samples"] >= 0.95 * record["samples_read"], path
+
+
+def test_a_part_without_usable_cells_is_left_out(cells, caplog):
+    counts = cells.X.toarray()
+    counts[cells.obs["type"] == "B", 0] = 1000
+    parts = standardize_parts(with_values(cells, counts), StandardizeSettings(split_by="type"))
+    assert [part.id for part in parts] == ["dataset.NK", "dataset.T"]
+    assert "(type = B)" in caplog.text

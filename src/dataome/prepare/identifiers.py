@@ -15,7 +15,7 @@ from dataome.errors import DataomeError
 from dataome.io.atomic import PathLike
 from dataome.io.features import examples
 from dataome.io.formats.vocabulary import SUMMARY_ROW
-from dataome.prepare.dates import DATE, gene_of_date
+from dataome.prepare.dates import DATE, genes_of_dates
 from dataome.prepare.gene_tables import Lookup, read_gene_list, read_orthologs, read_symbols
 from dataome.prepare.settings import StandardizeSettings
 
@@ -35,7 +35,7 @@ _JOINED_IDS = [
     r"^([^|]+)[|_:]ENS[A-Z]*\d{6,}(?:\.\d+)?$",
     r"^([^|]+)\|\d+$",
 ]
-_SEVERAL_GENES = r"//|[;,|]"
+_SEVERAL_GENES = r"//+|[;,|]"
 _NO_GENE = r"^(|\?|-+.*)$"
 _SEQUENCE_ACCESSION = r"^([A-Z]\d{5}|[A-Z]{2}_?\d{6,})$"
 FEWEST_FEATURES = 2
@@ -68,7 +68,8 @@ def kind_of(features: pd.Index) -> str:
 def to_symbols(features: Iterable[str], annotation: pd.Series) -> np.ndarray:
     """Each feature's gene symbol; ``""`` if the annotation gives it none, or several."""
     symbols = _annotate(_plain_ids(_text(features)), Lookup.of(annotation))
-    return _drop(symbols, _match(symbols, _SEVERAL_GENES)).fill_null("").to_numpy(False)
+    symbols = _single_genes(symbols, _SEVERAL_GENES, {}, "The annotation")
+    return symbols.fill_null("").to_numpy(zero_copy_only=False)
 
 
 def name_features(var: pd.DataFrame, settings: StandardizeSettings, label: str) -> Naming:
@@ -162,36 +163,33 @@ def _plain_ids(ids: pa.Array) -> pa.Array:
 
 def _single_genes(symbols: pa.Array, several: str, record: dict[str, Any], label: str) -> pa.Array:
     """Drop what names no gene or several, and repair what a spreadsheet made a date of."""
-    odd = _match(symbols, f"{several}|{_NO_GENE}|{DATE}")
+    odd = _match(symbols, rf"{several}|{_NO_GENE}|{DATE}|^\d+$")
     if not odd.any():
         return symbols
+    texts = symbols.filter(odd).to_pylist()
+    dates = genes_of_dates(texts)
     # Symbols of mice and rats have a capital first, and those of humans throughout.
-    capitals = _true(pc.ascii_is_upper(symbols)).sum() > _count(symbols) / 2
-    repaired: list[str | None] = []
-    unclear, shared = [], 0
-    for text in symbols.filter(odd).to_pylist():
-        if re.search(DATE, text):
-            if (gene := gene_of_date(text)) is None:
-                unclear.append(text)
-            repaired.append(gene if capitals or gene is None else gene.capitalize())
-            record["dates_repaired"] = record.get("dates_repaired", 0) + (gene is not None)
-        else:
-            genes = {part.strip() for part in re.split(r"/{2,}|[;,|]", text)} - {""}
-            shared += len(genes) > 1
-            repaired.append(
-                min(genes) if len(genes) == 1 and not re.match(_NO_GENE, text) else None
-            )
-    if shared:
-        record["features_of_several_genes"] = shared
-    if "dates_repaired" in record:
-        record["dates_unclear"] = len(unclear)
+    if dates and _true(pc.ascii_is_upper(symbols)).sum() < _count(symbols) / 2:
+        dates = {text: {gene.capitalize() for gene in genes} for text, genes in dates.items()}
+    meant = [dates.get(text) or _listed_genes(text) for text in texts]
+    if dates:
+        unclear = [text for text in texts if len(dates.get(text, ())) > 1]
+        record["dates_repaired"] = sum(text in dates for text in texts) - len(unclear)
         log.warning(
             "%s: a spreadsheet turned gene symbols into dates; repaired %d%s.",
             label,
             record["dates_repaired"],
             f" and dropped {examples(unclear, 8)}, whose gene is unclear" if unclear else "",
         )
-    return pc.replace_with_mask(symbols, pa.array(odd), pa.array(repaired, pa.string()))
+    if shared := sum(len(genes) > 1 for genes in meant):
+        record["features_ambiguous"] = shared
+    single = [min(genes) if len(genes) == 1 else None for genes in meant]
+    return pc.replace_with_mask(symbols, pa.array(odd), pa.array(single, pa.string()))
+
+
+def _listed_genes(text: str) -> set[str]:
+    parts = (part.strip() for part in re.split(_SEVERAL_GENES, text))
+    return {part for part in parts if not re.match(_NO_GENE, part)}
 
 
 def _human(symbols: pa.Array, path: PathLike, record: dict[str, Any], label: str) -> pa.Array:

@@ -25,6 +25,10 @@ _ROUNDING = 2e-6
 """A spread below this part of the mean is float32's rounding, not variation."""
 
 
+class TooLittleLeftError(DataomeError):
+    """Too few samples or features pass the filters, which may befall just one part of a split."""
+
+
 @dataclass(frozen=True)
 class Normalised:
     """``samples`` are rows of the matrix that was given, and ``features`` places in its names."""
@@ -117,7 +121,9 @@ def _check_samples(kept: int, given: int, cells: bool, normaliser: Normaliser, l
         cause, remedy = "are all zero or nearly all missing", "give a matrix of measurements"
     what = f"{given - kept:,} of its {given:,} {'cells' if cells else 'samples'} {cause}"
     if kept < FEWEST_SAMPLES:
-        raise DataomeError(f"{label}: {what}, and at least {FEWEST_SAMPLES} must remain; {remedy}.")
+        raise TooLittleLeftError(
+            f"{label}: {what}, and at least {FEWEST_SAMPLES} must remain; {remedy}."
+        )
     if kept < (0.8 * given if cells else given):
         log.warning("%s: %s, and were dropped.", label, what)
 
@@ -152,7 +158,7 @@ def _choose_features(
             "features_constant": ("are constant or all zero", "give samples that differ"),
             "features_rare": ("are rarely above zero", "lower --min-detected"),
         }[max(record, key=record.__getitem__, default="features_constant")]
-        raise DataomeError(
+        raise TooLittleLeftError(
             f"{label}: {max(record.values(), default=0):,} of its {len(kept):,} features {cause}, "
             f"and at least {FEWEST_FEATURES} must remain; {remedy}."
         )

@@ -22,7 +22,7 @@ from dataome.prepare import blocks, subsets
 from dataome.prepare.gene_activity import gene_activity
 from dataome.prepare.gene_tables import once_per_file
 from dataome.prepare.identifiers import kind_of, name_features
-from dataome.prepare.normalise import FEWEST_SAMPLES, normalise
+from dataome.prepare.normalise import FEWEST_SAMPLES, TooLittleLeftError, normalise
 from dataome.prepare.sample_tables import add_sample_table
 from dataome.prepare.settings import FILE_FIELDS, StandardizeSettings
 from dataome.prepare.sources import Chosen, Source, choose_matrix, open_source
@@ -87,9 +87,8 @@ def standardize_parts(
     parameters = _parameters(settings)
     chosen = choose_matrix(open_source(source, settings, label), settings, label)
     _check_matrix(chosen, label)
-    if settings.gtf is not None and kind_of(chosen.raw.var.index) == "peaks":
-        chosen = replace(chosen, raw=gene_activity(chosen.raw, settings.gtf, label))
-        chosen = replace(chosen, name="gene activity")
+    if settings.gtf is not None:
+        chosen = _by_gene(chosen, settings.gtf, label)
     raw = chosen.raw
     obs = raw.obs.set_axis(labels(distinct(raw.obs.index)))
     if settings.samples is not None:
@@ -122,13 +121,22 @@ def standardize_parts(
         values = result.values if is_file else Matrix.in_memory(result.values.load())
         return Dataset(name, values, obs.iloc[rows[result.samples]], var, parameters, record)
 
+    failures: list[DataomeError] = []
     matrices = blocks.partition(raw.values, [rows for _, rows in parts])
     for number, ((split, rows), matrix) in enumerate(zip(parts, matrices, strict=True)):
-        made = dataset(split, rows, matrix)
-        if not number and (count := made.record.get("features_collapsed")):
+        try:
+            made = dataset(split, rows, matrix)
+        except TooLittleLeftError as error:
+            failures.append(error)
+            continue
+        if number == len(failures) and (count := made.record.get("features_collapsed")):
             rule = made.record["collapse_rule"]
-            log.info("%s: collapsed %d rows that repeat a name, by the %s.", label, count, rule)
+            log.info("%s: rows that repeat a name, collapsed by the %s: %d.", label, rule, count)
         yield made
+    if len(failures) == len(parts):
+        raise failures[0]
+    for failure in failures:
+        log.warning("Left out %s", failure)
 
 
 def default_id(path: PathLike) -> str:
@@ -171,6 +179,17 @@ def _check_matrix(chosen: Chosen, label: str) -> None:
             "%s: taken as %s, as declared, though its values look %s.",
             *(label, chosen.scale, chosen.judged),
         )
+
+
+def _by_gene(chosen: Chosen, gtf: PathLike, label: str) -> Chosen:
+    features = chosen.raw.var.index
+    if kind_of(features) == "peaks":
+        return replace(chosen, raw=gene_activity(chosen.raw, gtf, label), name="gene activity")
+    log.warning(
+        "%s: its features (%s) are not peaks like chr1:100-600, so the GTF is not used.",
+        *(label, examples(features)),
+    )
+    return chosen
 
 
 def _parts(
