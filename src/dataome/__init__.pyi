@@ -6,6 +6,16 @@ from .adc.distance import distance_correlation as distance_correlation
 from .adc.genes import interrelated_genes as interrelated_genes
 from .adc.hubs import hub_genes as hub_genes
 from .adc.summary import CollectionSummary as CollectionSummary
+from .cskl.curves import compare_explanations as compare_explanations
+from .cskl.curves import explanation_curve as explanation_curve
+from .cskl.decompose import decompose as decompose
+from .cskl.explain import explain as explain
+from .cskl.pairs import compare as compare
+from .cskl.removal import remove_axes as remove_axes
+from .cskl.siblings import summarise_siblings as summarise_siblings
+from .cskl.siblings import validate_siblings as validate_siblings
+from .cskl.signature import Signature as Signature
+from .cskl.significance import similarities as similarities
 from .enrich.settings import EnrichSettings as EnrichSettings
 from .enrich.terms import Enrichment as Enrichment
 from .enrich.terms import enrich_genes as enrich_genes
@@ -19,6 +29,7 @@ from .io.samplesheet import read_samplesheet as read_samplesheet
 from .network.build import Network as Network
 from .network.build import build_network as build_network
 from .network.settings import NetworkSettings as NetworkSettings
+from .pipeline.run import run as run
 from .prepare.describe import describe as describe
 from .prepare.settings import StandardizeSettings as StandardizeSettings
 from .prepare.shared_samples import find_shared_samples as find_shared_samples
@@ -30,3 +41,6 @@ from .rex.enrichment import gsea as gsea
 from .rex.folding import fold_in as fold_in
 from .rex.settings import RexSettings as RexSettings
 from .rex.study import contrasts as contrasts
+from .search.library import Library as Library
+from .search.query import QueryResult as QueryResult
+from .search.query import query as query

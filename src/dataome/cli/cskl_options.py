@@ -51,4 +51,13 @@ def explanation(*flags: str) -> Callable[[Function], Function]:
     )
 
 
-tuning = together(decomposition, comparison, testing, explanation())
+def removal(*, required: bool) -> Callable[[Function], Function]:
+    return click.option(
+        "--remove",
+        metavar="COLUMN",
+        required=required,
+        help="Remove the axes that this samplesheet column, such as tissue or platform, explains.",
+    )
+
+
+tuning = together(decomposition, comparison, testing, explanation(), removal(required=False))

@@ -97,7 +97,7 @@ def decompose(
             "samples": samples,
             "features": features,
             "axes": len(plain.shares),
-            "variance_explained": round(float(plain.shares.sum()), 3),
+            "variance_explained": round(float(plain.shares.sum()), 4),
         },
     )
 

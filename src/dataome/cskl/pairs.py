@@ -1,5 +1,6 @@
 """All pairs of signatures, tile by tile, in bounded memory."""
 
+import logging
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from itertools import combinations_with_replacement
@@ -12,11 +13,12 @@ from dataome.cskl.panels import Layout, Meeting, Panel
 from dataome.cskl.scores import Scores
 from dataome.cskl.settings import CsklSettings
 from dataome.cskl.signature import Signature, check_comparable, open_signatures
-from dataome.errors import DataomeError
 from dataome.io.atomic import PathLike
 from dataome.io.features import examples
 from dataome.io.tables import write_table
 from dataome.parallel import map_threads, thread_count
+
+log = logging.getLogger(__name__)
 
 _PANEL_AXES = 2048
 _PANEL_BYTES = 300 << 20
@@ -40,7 +42,7 @@ def compare(
     published: bool = False,
     threads: int | None = None,
 ) -> pd.DataFrame:
-    """``a b shared_features cskl overlap note`` for all pairs, or for each with each of ``against``.
+    """``a b shared_features cskl overlap note`` for all pairs, or for each with ``against``.
 
     With ``published`` only Eq. 1 is computed, and ``overlap`` is empty.
     """
@@ -57,7 +59,24 @@ def write_block(
     threads: int | None = None,
 ) -> None:
     """The step ``cskl``."""
-    write_table(score_pairs(signatures, settings, against=against, threads=threads).parts(), output)
+    opened = open_signatures(signatures)
+    scores = score_pairs(opened, settings, against=against, threads=threads)
+    note_unmatched(scores, opened)
+    write_table(scores.parts(), output)
+
+
+def note_unmatched(scores: Scores, signatures: Sequence[Signature]) -> None:
+    """Point out datasets that could be compared with no other, and show their identifiers."""
+    alone = np.flatnonzero(np.isnan(scores.cskl).all(axis=1) & (scores.shared >= 0).any(axis=1))
+    if scores.is_square and len(alone):
+        one = signatures[alone[0]]
+        other = next(signature for signature in signatures if signature is not one)
+        log.warning(
+            "No other dataset shares enough features with %s. %s has %s, while %s has %s; map "
+            "them to gene symbols with an annotation or orthologue table.",
+            examples(scores.ids[alone], 10),
+            *(one.id, examples(one.names()), other.id, examples(other.names())),
+        )
 
 
 def score_pairs(
@@ -161,13 +180,3 @@ def _resident_batches(
         batch.append(group)
         size += own
     yield batch
-
-
-def require_a_score(scores: Scores, first: Signature, second: Signature) -> None:
-    """Refuse when no pair at all could be scored, which means that the identifiers differ."""
-    if (scores.shared >= 0).any() and np.isnan(scores.cskl).all():
-        raise DataomeError(
-            f"{first.id} and {second.id}: no two datasets share enough features: one has "
-            f"{examples(first.names())}, the other {examples(second.names())}; map both to gene "
-            "symbols with an annotation or orthologue table."
-        )

@@ -10,6 +10,10 @@ MAX_DATASETS = 12_000
 MIN_DATASETS = 5
 """The fewest comparable datasets among which a pair can be tested."""
 
+SIBLING_ALPHAS = (0.3, 0.4, 0.5, 0.6, 0.7)
+SIBLING_SAMPLES = 40
+"""The smallest dataset that the paper takes."""
+
 
 @dataclass(frozen=True, kw_only=True)
 class CsklSettings:
@@ -18,6 +22,7 @@ class CsklSettings:
     min_shared_features: int = 200
     draws: int = 100
     explanation_size: int = 200
+    remove: str | None = None
     published: bool = False
     seed: int = 0
 

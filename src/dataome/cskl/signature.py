@@ -5,7 +5,6 @@ from collections.abc import Callable, Iterable
 from dataclasses import dataclass, field
 from typing import Any
 
-import h5py
 import numpy as np
 import pandas as pd
 
@@ -67,14 +66,6 @@ class Signature:
     @classmethod
     def open(cls, path: PathLike) -> "Signature":
         """Check a file that ``decompose`` wrote. Its axes stay on disk until they are used."""
-
-        def later(name: str, read: Callable[[Any], Any]) -> Callable[[], Any]:
-            def call() -> Any:
-                with h5py.File(path, "r", locking=False) as again:
-                    return read(again[name])
-
-            return call
-
         with store.open_stored(path, SIGNATURE) as (file, stamp):
             principal, balanced, spare = (
                 Axes(store.array_reader(file[f"varm/{name}"]), *file[f"uns/axes/{name}"][...])
@@ -85,11 +76,11 @@ class Signature:
                 samples=stamp.record["samples"],
                 features=stamp.record["features"],
                 keys=store.array_reader(file["var/key"]),
-                names=later("var/_index", store.read_array),
+                names=store.reader(path, "var/_index", store.read_array),
                 principal=principal,
                 balanced=balanced,
                 spare=spare,
-                fingerprints=later("uns/fingerprints", Fingerprints.read),
+                fingerprints=store.reader(path, "uns/fingerprints", Fingerprints.read),
                 parameters=stamp.parameters,
                 record=stamp.record,
             )
@@ -122,3 +113,7 @@ def check_comparable(signatures: list[Signature]) -> None:
                     f"{other.id}: was decomposed with {name} {other.parameters[name]}, but "
                     f"{first.id} with {first.parameters[name]}; decompose them all alike."
                 )
+
+
+def fingerprints(signatures: Iterable[Signature]) -> dict[str, Fingerprints]:
+    return {signature.id: signature.fingerprints() for signature in signatures}

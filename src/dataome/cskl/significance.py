@@ -8,7 +8,7 @@ import pandas as pd
 
 from dataome.cskl.scores import TOO_FEW_FEATURES, Positions, Scores, read_scores, whole_table
 from dataome.cskl.settings import MIN_DATASETS, CsklSettings
-from dataome.cskl.signature import Signature, open_signatures
+from dataome.cskl.signature import Signature, fingerprints, open_signatures
 from dataome.cskl.similarity import calibrate, p_values
 from dataome.errors import DataomeError
 from dataome.io import store
@@ -183,9 +183,7 @@ def similarities(
     tested = Tested(
         score_pairs(opened, settings, threads=threads),
         settings,
-        shared_samples=find_shared_samples(
-            {signature.id: signature.fingerprints() for signature in opened}, threads=threads
-        ),
+        shared_samples=find_shared_samples(fingerprints(opened), threads=threads),
         signatures=opened,
         datasets=datasets,
         threads=threads,

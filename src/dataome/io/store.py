@@ -11,7 +11,7 @@ from collections.abc import Callable, Iterator, Mapping
 from contextlib import contextmanager
 from dataclasses import dataclass
 from pathlib import Path
-from typing import Any
+from typing import Any, TypeVar
 
 import h5py
 import numpy as np
@@ -22,6 +22,8 @@ from numpy.typing import ArrayLike
 from dataome._version import __version__
 from dataome.errors import DataomeError
 from dataome.io.atomic import PathLike, atomic_path
+
+Value = TypeVar("Value")
 
 _SEAL = b"dataome:"
 _SEAL_SIZE = len(_SEAL) + 16
@@ -199,6 +201,17 @@ def write_array(parent: h5py.Group, name: str, values: ArrayLike) -> None:
 def read_array(node: h5py.Dataset) -> np.ndarray:
     """Read what ``write_array`` stored; text comes as an object array."""
     return node.asstr()[...] if node.dtype.kind == "O" else node[...]
+
+
+def reader(path: PathLike, name: str, read: Callable[[Any], Value]) -> Callable[[], Value]:
+    """A function that opens the file again, and applies ``read`` to one of its members."""
+    path = Path(path).resolve()
+
+    def call() -> Value:
+        with h5py.File(path, "r", locking=False) as file:
+            return read(file[name])
+
+    return call
 
 
 def array_reader(node: h5py.Dataset) -> Callable[..., np.ndarray]:

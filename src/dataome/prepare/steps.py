@@ -1,8 +1,9 @@
 """The step ``standardize``, from files to files."""
 
 import logging
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
+from functools import partial
 from pathlib import Path
 from threading import Lock
 
@@ -91,17 +92,20 @@ def standardize_sheet(
     threads: int | None = None,
     skip_invalid: bool = False,
     part: bool = False,
+    recall: Callable[[Mapping[str, str], Callable[[], list[Path]]], list[Path]] | None = None,
 ) -> Standardized:
     """Standardise every row. Those that fail are listed together, and the others' files stay.
 
     Even with ``skip_invalid`` one row must succeed, unless they are only ``part`` of a collection.
+    ``recall(row, write)`` may answer with a row's files from an earlier run.
     """
     records = [{str(key): cell for key, cell in row.items()} for row in rows.to_dict("records")]
     targets = Targets(folder, records)
 
     def attempt(row: Mapping[str, str]) -> tuple[str, list[Path] | str]:
         try:
-            return row["id"], write_row(row, targets, settings, threads=threads)
+            write = partial(write_row, row, targets, settings, threads=threads)
+            return row["id"], recall(row, write) if recall else write()
         except DataomeError as error:
             if isinstance(error.__cause__, OSError) and "disk is full" in str(error):
                 raise

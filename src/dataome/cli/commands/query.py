@@ -1,0 +1,64 @@
+from pathlib import Path
+from typing import Any
+
+import click
+
+from dataome.cli import cskl_options, options
+from dataome.cli.prepare_options import prepare_options
+from dataome.cli.step import INPUT_PATH, OUTPUT_FILE, Step
+from dataome.prepare.settings import StandardizeSettings
+from dataome.search.settings import EXPLAINED_HITS
+
+
+@click.command("query", cls=Step)
+@click.argument("file", type=INPUT_PATH)
+@click.option(
+    "--library", type=INPUT_PATH, required=True, help="A run's library.h5, or its results folder."
+)
+@options.output_file("The library's datasets, most similar first.")
+@click.option("--genes", type=OUTPUT_FILE, help="Also write all the genes behind the top hits.")
+@click.option("--terms", type=OUTPUT_FILE, help="Also write the gene sets enriched in those.")
+@click.option(
+    "--comparisons",
+    type=OUTPUT_FILE,
+    help="Also write the nearest comparisons, if FILE has a design and the library a REx model.",
+)
+@click.option(
+    "--explain-hits",
+    type=click.IntRange(min=0),
+    default=EXPLAINED_HITS,
+    help="How many of the top hits to explain.",
+)
+@cskl_options.explanation()
+@options.gene_sets(required=False)
+@prepare_options
+@options.threads
+def command(
+    file: Path,
+    library: Path,
+    output: Path,
+    genes: Path | None,
+    terms: Path | None,
+    comparisons: Path | None,
+    explain_hits: int,
+    explanation_size: int,
+    gene_sets: tuple[Path, ...],
+    threads: int | None,
+    **choices: Any,
+) -> None:
+    """Find the datasets of a finished run that look like FILE, and the genes behind that.
+
+    FILE is in any format that standardize reads.
+    """
+    from dataome.search.query import query, write_query
+
+    result = query(
+        file,
+        library,
+        settings=StandardizeSettings(**choices),
+        gene_sets=gene_sets,
+        explain_hits=explain_hits,
+        explanation_size=explanation_size,
+        threads=threads,
+    )
+    write_query(result, output, genes=genes, terms=terms, comparisons=comparisons)

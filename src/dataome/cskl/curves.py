@@ -1,0 +1,108 @@
+"""Explanations of growing size beside random selections (the paper's Fig. 5a and b)."""
+
+from collections.abc import Iterable, Sequence
+
+import numpy as np
+import pandas as pd
+
+from dataome.cskl.divergence import divergence_per_feature
+from dataome.cskl.explain import Problem, all_pairs
+from dataome.cskl.selection import select
+from dataome.cskl.signature import Signature
+from dataome.errors import DataomeError
+from dataome.io.atomic import PathLike
+from dataome.io.features import examples, shared_keys
+from dataome.io.tables import write_table
+from dataome.parallel import map_threads, random_stream
+
+_RANDOM_SELECTIONS = 20
+
+
+def _sizes(features: int) -> list[int]:
+    return np.unique(np.geomspace(min(10, features), features, 12).round().astype(int)).tolist()
+
+
+def explanation_curve(
+    signatures: Iterable[Signature | PathLike],
+    *,
+    worst: bool = False,
+    published: bool = False,
+    seed: int = 0,
+    threads: int | None = None,
+) -> pd.DataFrame:
+    """For each k, how much of the overlap the explanation retains and its c-SKL by Eq. 2.
+
+    Beside each are the mean and standard deviation over random selections of k features.
+    """
+    pairs = all_pairs(signatures)
+    paper = Problem(pairs, published=True).objective
+    objective = paper if published else Problem(pairs, published=False).objective
+    features, whole = len(paper.loadings), objective.value(objective.products())
+
+    def measure(rows: np.ndarray) -> tuple[float, float]:
+        captured = np.array(paper.value(paper.products(rows)) / len(pairs))
+        cskl = features * float(divergence_per_feature(captured, pairs[0][0].alpha))
+        return objective.value(objective.products(rows)) / whole, cskl
+
+    def point(k: int) -> list[float]:
+        stream = random_stream(seed, "curve", k)
+        draws = [stream.choice(features, k, replace=False) for _ in range(_RANDOM_SELECTIONS)]
+        random = np.array([measure(rows) for rows in draws])
+        chosen = measure(select(objective, k, worst=worst)[0])
+        return [k, *np.stack([chosen, random.mean(axis=0), random.std(axis=0)]).T.ravel()]
+
+    ends = ("", "_random", "_random_sd")
+    columns = ["k", *(name + end for name in ("retained", "cskl") for end in ends)]
+    points = map_threads(point, _sizes(features), threads=threads, label="Curve")
+    return pd.DataFrame(list(points), columns=columns)
+
+
+def compare_explanations(
+    first: Iterable[Signature | PathLike],
+    second: Iterable[Signature | PathLike],
+    *,
+    published: bool = False,
+    seed: int = 0,
+    threads: int | None = None,
+) -> pd.DataFrame:
+    """The Jaccard index of two sets of datasets' joint explanations, and of random selections."""
+    problems = [Problem(all_pairs(side), published=published) for side in (first, second)]
+    keys = [problem.keys for problem in problems]
+    if not len(shared_keys(*keys)[0]):
+        one, other = (examples(problem.names()) for problem in problems)
+        raise DataomeError(
+            f"the two explanations share no feature: one has {one}, the other {other}; "
+            "standardize both with an annotation, so that they hold gene symbols."
+        )
+
+    def point(k: int) -> list[float]:
+        def jaccard(one: np.ndarray, other: np.ndarray) -> float:
+            both = len(np.intersect1d(keys[0][one], keys[1][other], assume_unique=True))
+            return both / (2 * k - both)
+
+        stream = random_stream(seed, "jaccard", k)
+        random = [
+            jaccard(*(stream.choice(len(own), k, replace=False) for own in keys))
+            for _ in range(_RANDOM_SELECTIONS)
+        ]
+        chosen = (select(problem.objective, k)[0] for problem in problems)
+        return [k, jaccard(*chosen), float(np.mean(random)), float(np.std(random))]
+
+    points = map_threads(point, _sizes(min(map(len, keys))), threads=threads, label="Curve")
+    return pd.DataFrame(
+        list(points), columns=["k", "jaccard", "jaccard_random", "jaccard_random_sd"]
+    )
+
+
+def write_comparison(
+    first: Sequence[PathLike],
+    second: Sequence[PathLike],
+    output: PathLike,
+    *,
+    published: bool,
+    seed: int,
+    threads: int | None,
+) -> None:
+    """The step ``compare-explanations``."""
+    table = compare_explanations(first, second, published=published, seed=seed, threads=threads)
+    write_table(table, output)

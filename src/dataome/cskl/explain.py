@@ -1,0 +1,180 @@
+"""The features behind a similarity, or behind many at once."""
+
+from collections.abc import Callable, Iterable, Sequence
+from itertools import combinations
+
+import numpy as np
+import pandas as pd
+
+from dataome.cskl.panels import Layout, Panel
+from dataome.cskl.selection import Objective, Pair, select
+from dataome.cskl.settings import CsklSettings
+from dataome.cskl.signature import Signature, open_signatures
+from dataome.errors import DataomeError
+from dataome.io.atomic import Outputs, PathLike
+from dataome.io.features import examples, shared_keys
+from dataome.io.tables import read_table, write_table
+from dataome.parallel import limit_blas, map_threads
+
+MAX_PAIRS = 5000
+"""The most pairs of one joint explanation: all those of 100 datasets."""
+
+Pairs = Sequence[tuple[Signature, Signature]]
+Explanation = tuple[pd.DataFrame, str]
+"""``feature score``, and the features that could have been chosen, joined by ``;``."""
+
+
+class Problem:
+    """Pairs of datasets to explain jointly, on the features that at least half the pairs share.
+
+    By default the axes and weights are those of the overlap, which makes the network's edges.
+    With ``published`` they are those of Eq. 2.
+    """
+
+    def __init__(self, pairs: Pairs, *, published: bool) -> None:
+        if len(pairs) > MAX_PAIRS:
+            raise DataomeError(
+                f"{len(pairs):,} pairs are too many to explain jointly, and the limit is "
+                f"{MAX_PAIRS:,}; name the strongest with --groups."
+            )
+        by_id = {signature.id: signature for pair in pairs for signature in pair}
+        self._members = members = [by_id[name] for name in sorted(by_id)]
+        place = {signature.id: i for i, signature in enumerate(members)}
+        ends = sorted({(min(ij := [place[a.id], place[b.id]]), max(ij)) for a, b in pairs})
+        layout = Layout([signature.keys() for signature in members])
+        sharing = np.zeros(len(layout.keys), np.int32)
+        for i, j in ends:
+            sharing += layout.measured[layout.lists[i]] & layout.measured[layout.lists[j]]
+        if not sharing.any():
+            first, second = pairs[0]
+            raise DataomeError(
+                f"{first.id} and {second.id}: share no feature: one has {examples(first.names())}, "
+                f"the other {examples(second.names())}; map both to gene symbols."
+            )
+        rows = np.flatnonzero(sharing >= min(len(ends) / 2, sharing.max()))
+        axes = [member.principal if published else member.balanced for member in members]
+        panel = Panel(layout, axes)
+        spans = list(panel.spans())
+        combine = np.add.outer if published else np.multiply.outer
+        terms = []
+        for i, j in ends:
+            weights = combine(axes[i].weights, axes[j].weights)
+            weights *= np.outer(axes[i].scales, axes[j].scales) ** 2
+            terms.append(Pair(spans[i], spans[j], weights))
+        codes = panel.codes if len(rows) == len(panel.codes) else panel.codes[rows]
+        self.objective = Objective(codes, terms)
+        self.keys = layout.keys[rows]
+
+    def names(self) -> np.ndarray:
+        names, missing = np.empty(len(self.keys), object), np.arange(len(self.keys))
+        for member in sorted(self._members, key=lambda member: -member.features):
+            found, rows = shared_keys(self.keys[missing], member.keys())
+            if len(found):
+                names[missing[found]] = member.names()[rows]
+                missing = np.delete(missing, found)
+        return names
+
+    def explain(self, k: int, *, worst: bool = False) -> Explanation:
+        # One thread, so that a near tie falls the same way on every run.
+        with limit_blas(1):
+            chosen, scores = select(self.objective, k, worst=worst)
+        names = self.names()
+        return pd.DataFrame({"feature": names[chosen], "score": scores}), ";".join(names)
+
+
+def all_pairs(signatures: Iterable[Signature | PathLike]) -> Pairs:
+    opened = open_signatures(signatures)
+    if len(opened) < 2:
+        raise DataomeError(f"{opened[0].id}: is the only signature; give at least two to explain.")
+    return list(combinations(opened, 2))
+
+
+def explain(
+    signatures: Iterable[Signature | PathLike],
+    *,
+    k: int = CsklSettings.explanation_size,
+    worst: bool = False,
+    published: bool = False,
+) -> pd.DataFrame:
+    """``feature score``: the k features that best explain all pairs of the signatures at once.
+
+    ``worst`` gives those on which the datasets agree least.
+    """
+    CsklSettings(explanation_size=k)
+    return Problem(all_pairs(signatures), published=published).explain(k, worst=worst)[0]
+
+
+def write_explanation(
+    signatures: Sequence[PathLike],
+    output: PathLike,
+    settings: CsklSettings,
+    *,
+    worst: bool = False,
+    background: PathLike | None = None,
+    curve: PathLike | None = None,
+    threads: int | None = None,
+) -> None:
+    """The step ``explain``, for all the pairs of some signatures."""
+    opened = open_signatures(signatures)
+    problem = Problem(all_pairs(opened), published=settings.published)
+    table, _ = problem.explain(settings.explanation_size, worst=worst)
+    with Outputs() as outputs:
+        write_table(table, outputs.stage(output))
+        if background:
+            write_table(pd.DataFrame({"feature": problem.names()}), outputs.stage(background))
+        if curve:
+            from dataome.cskl.curves import explanation_curve
+
+            points = explanation_curve(
+                opened,
+                worst=worst,
+                published=settings.published,
+                seed=settings.seed,
+                threads=threads,
+            )
+            write_table(points, outputs.stage(curve))
+
+
+def write_group_explanations(
+    signatures: Iterable[Signature | PathLike],
+    groups: PathLike,
+    output: PathLike,
+    settings: CsklSettings,
+    *,
+    worst: bool = False,
+    background: PathLike | None = None,
+    recall: Callable[[Pairs, Callable[[], Explanation]], Explanation] = lambda _, make: make(),
+    threads: int | None = None,
+) -> None:
+    """The step ``explain --groups``. ``recall`` may answer for a group from an earlier run."""
+    table = read_table(groups, required=["group", "a", "b"], text=["group", "a", "b"])
+    by_id = {signature.id: signature for signature in open_signatures(signatures)}
+    if missing := sorted({*table["a"], *table["b"]}.difference(by_id)):
+        raise DataomeError(f"{groups}: names {examples(missing)}; give their signatures too.")
+    # A community of two is also an edge, and often a disease link.
+    members = {
+        name: tuple(sorted(zip(rows["a"], rows["b"], strict=True)))
+        for name, rows in table.groupby("group", sort=False)
+    }
+    distinct = sorted(set(members.values()), key=lambda ids: (-len(ids), ids))
+
+    def solve(ids: Sequence[tuple[str, str]]) -> Explanation:
+        pairs = [(by_id[a], by_id[b]) for a, b in ids]
+        return recall(
+            pairs,
+            lambda: Problem(pairs, published=settings.published).explain(
+                settings.explanation_size, worst=worst
+            ),
+        )
+
+    solved = map_threads(solve, distinct, threads=threads, label="Explaining")
+    results = dict(zip(distinct, solved, strict=True))
+    columns = ["group", "feature", "score"]
+    genes = [results[ids][0].assign(group=name)[columns] for name, ids in members.items()]
+    with Outputs() as outputs:
+        whole = pd.concat(genes) if genes else pd.DataFrame(columns=columns)
+        write_table(whole, outputs.stage(output))
+        if background:
+            candidates = [(name, results[ids][1]) for name, ids in members.items()]
+            listed = pd.DataFrame(candidates, columns=["group", "features"])
+            write_table(listed, outputs.stage(background))

@@ -1,0 +1,170 @@
+"""Removing the axes that a label, such as the tissue, explains.
+
+Within each dataset's own axes, find the directions that the other datasets of its group share much
+more than outsiders do. A programme that crosses groups, or that no other member has, stays.
+"""
+
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from dataclasses import replace
+from pathlib import Path
+
+import numpy as np
+from scipy.linalg import eigh, null_space
+
+from dataome.cskl.axes import Axes
+from dataome.cskl.pairs import groups
+from dataome.cskl.panels import Layout, Meeting, Panel, dot_products
+from dataome.cskl.signature import Signature, open_signatures
+from dataome.cskl.weights import BALANCED_AXES
+from dataome.errors import DataomeError
+from dataome.io.atomic import Outputs, PathLike
+from dataome.io.batch import dataset_file
+from dataome.io.features import examples
+from dataome.parallel import map_threads, random_stream
+
+_PARTNERS = 64
+"""The most datasets inside and outside a group that stand for each side."""
+_EXCESS = 1.5
+"""A direction goes when the group shares it this many times more than outsiders and chance."""
+
+
+def _all_balanced(signature: Signature) -> Axes:
+    return signature.balanced.followed_by(signature.spare)
+
+
+def _principal(signature: Signature) -> Axes:
+    return signature.principal
+
+
+def remove_axes(
+    signatures: Iterable[Signature | PathLike],
+    labels: Mapping[str, str],
+    *,
+    seed: int = 0,
+    threads: int | None = None,
+) -> Iterator[Signature]:
+    """Each signature without the axes that its label explains, group by group.
+
+    A dataset with no label, or the only one with its label, is unchanged.
+    """
+    opened = open_signatures(signatures)
+    members: dict[str, list[Signature]] = {}
+    for signature in opened:
+        members.setdefault(labels.get(signature.id, "").strip().casefold(), []).append(signature)
+    jobs = []
+    for label, inside in members.items():
+        if not label or len(inside) < 2:
+            yield from inside
+            continue
+        ids = {signature.id for signature in inside}
+        outside = [signature for signature in opened if signature.id not in ids]
+        stream = random_stream(seed, "removal", label)
+        sides = [[s[i] for i in stream.permutation(len(s))[:_PARTNERS]] for s in (inside, outside)]
+        jobs += [([inside[i] for i in group], *sides) for group in groups(inside, most=24)]
+
+    def adjust(job: Sequence[list[Signature]]) -> list[Signature]:
+        balanced, principal = (
+            _kept(job[0], job[1], job[2], of) for of in (_all_balanced, _principal)
+        )
+        return list(map(_adjusted, job[0], balanced, principal))
+
+    for adjusted in map_threads(adjust, jobs, threads=threads, label="Removing axes"):
+        yield from adjusted
+
+
+def _panel(signatures: Sequence[Signature], axes_of: Callable[[Signature], Axes]) -> Panel:
+    return Panel(Layout([own.keys() for own in signatures]), [axes_of(own) for own in signatures])
+
+
+def _kept(
+    own: list[Signature],
+    inside: list[Signature],
+    outside: list[Signature],
+    axes_of: Callable[[Signature], Axes],
+) -> list[np.ndarray]:
+    """For each dataset, an orthonormal basis of what stays, in the coordinates of its axes."""
+    panel = _panel(own, axes_of)
+    within, across = (_sharing(panel, own, side, axes_of) for side in (inside, outside))
+    bases = []
+    for (group, chance), (others, _) in zip(within, across, strict=True):
+        ratios, directions = eigh(group, others + (chance + 1e-9) * np.eye(len(group)))
+        count = min(np.count_nonzero(ratios > _EXCESS), len(ratios) - 1)
+        bases.append(null_space((group @ directions[:, len(ratios) - count :]).T))
+    return bases
+
+
+def _sharing(
+    panel: Panel,
+    own: list[Signature],
+    partners: list[Signature],
+    axes_of: Callable[[Signature], Axes],
+) -> list[tuple[np.ndarray, float]]:
+    """The partners' mean projector, axes × axes of each dataset; and its level by chance."""
+    sums = [np.zeros((span.stop - span.start,) * 2) for span in panel.spans()]
+    counts, chance = np.zeros((2, len(own)))
+    for group in groups(partners, most=16):
+        other = _panel([partners[j] for j in group], axes_of)
+        meeting = Meeting(panel.layout, other.layout)
+        cross, widths = dot_products(panel, other, meeting), np.diff(other.starts)
+        for i, span in enumerate(panel.spans()):
+            shared = meeting.shared[i]
+            usable = (shared >= 4 * widths) & [partners[j].id != own[i].id for j in group]
+            scaling = usable * np.sqrt(own[i].features * other.layout.sizes) / shared.clip(1)
+            scaled = cross[span] * scaling.repeat(widths)
+            sums[i] += scaled @ scaled.T
+            counts[i] += usable.sum()
+            chance[i] += np.sum(usable * widths / shared.clip(1))
+    counts = counts.clip(1)
+    return [(total / n, level / n) for total, n, level in zip(sums, counts, chance, strict=True)]
+
+
+def _adjusted(signature: Signature, balanced: np.ndarray, principal: np.ndarray) -> Signature:
+    axes = _all_balanced(signature)
+    # Leading axes stay ahead of spare ones, whose weights are as high.
+    _, rotation = np.linalg.eigh(balanced.T * np.arange(len(axes)) @ balanced)
+    mixing = balanced @ rotation
+    vectors, weights = axes.vectors() @ mixing.astype(np.float32), axes.weights @ mixing**2
+    variances, rotation = np.linalg.eigh(principal.T * signature.principal.weights @ principal)
+    mixing, variances = (principal @ rotation[:, ::-1]).astype(np.float32), variances[::-1]
+    return replace(
+        signature,
+        balanced=Axes.exact(vectors[:, :BALANCED_AXES], weights[:BALANCED_AXES]),
+        spare=Axes.exact(vectors[:, BALANCED_AXES:], weights[BALANCED_AXES:]),
+        principal=Axes.precise(signature.principal.vectors() @ mixing, variances / variances.sum()),
+        record=signature.record | {"axes_removed": len(axes) - len(weights)},
+    )
+
+
+def write_adjusted(
+    signatures: Sequence[PathLike],
+    datasets: PathLike,
+    column: str,
+    folder: PathLike,
+    *,
+    seed: int = 0,
+    threads: int | None = None,
+) -> list[Path]:
+    """The step ``remove-axes``."""
+    from dataome.network.nodes import read_attributes
+
+    attributes = read_attributes(datasets)
+    column = next((name for name in attributes if name.casefold() == column.casefold()), column)
+    if column not in attributes:
+        raise DataomeError(
+            f"{datasets}: has no column {column}; name one of {examples(attributes, 12)}."
+        )
+    opened = open_signatures(signatures)
+    labels = attributes[column].reindex([signature.id for signature in opened], fill_value="")
+    if not labels[labels != ""].str.casefold().duplicated().any():
+        raise DataomeError(
+            f"{datasets}: no two of the datasets have the same {column}, so it explains no axes; "
+            "fill in the column, or name another."
+        )
+    targets = {signature.id: dataset_file(folder, signature.id) for signature in opened}
+    if both := {Path(p).resolve() for p in signatures} & {p.resolve() for p in targets.values()}:
+        raise DataomeError(f"{min(both)}: is an input; choose another folder for the output.")
+    with Outputs() as outputs:
+        for adjusted in remove_axes(opened, dict(labels), seed=seed, threads=threads):
+            parameters = adjusted.parameters | {"removed": column}
+            replace(adjusted, parameters=parameters).save(outputs.stage(targets[adjusted.id]))
+    return list(targets.values())

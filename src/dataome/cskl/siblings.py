@@ -1,0 +1,132 @@
+"""Sibling validation: split each dataset in two, and see whether the halves find each other."""
+
+import logging
+from collections.abc import Iterable, Sequence
+from dataclasses import replace
+from pathlib import Path
+from tempfile import TemporaryDirectory
+
+import numpy as np
+import pandas as pd
+from scipy import sparse
+
+from dataome.cskl.axes import Axes
+from dataome.cskl.decompose import decompose
+from dataome.cskl.pairs import score_pairs
+from dataome.cskl.settings import SIBLING_ALPHAS, SIBLING_SAMPLES, CsklSettings
+from dataome.cskl.signature import Signature
+from dataome.cskl.similarity import calibrate
+from dataome.cskl.weights import axes_for
+from dataome.errors import DataomeError
+from dataome.io.atomic import Outputs, PathLike
+from dataome.io.dataset import Dataset, as_dataset
+from dataome.io.tables import write_table
+from dataome.parallel import map_threads, random_stream
+
+log = logging.getLogger(__name__)
+
+_LARGEST_HALF = 2000
+
+
+def validate_siblings(
+    datasets: Iterable[Dataset | PathLike],
+    *,
+    alphas: Sequence[float] = SIBLING_ALPHAS,
+    min_samples: int = SIBLING_SAMPLES,
+    published: bool = False,
+    seed: int = 0,
+    threads: int | None = None,
+) -> pd.DataFrame:
+    """For each score and half: its nearest neighbour among all halves, and its sibling's rank.
+
+    The scores are the default ``similarity`` (unless ``published``) and ``cskl`` at each alpha.
+    """
+    for alpha in alphas:
+        CsklSettings(alpha=alpha)
+    with TemporaryDirectory() as folder:
+
+        def split(job: tuple[int, Dataset | PathLike]) -> list[Signature]:
+            signatures = []
+            for number, half in enumerate(_halves(as_dataset(job[1]), min_samples, seed)):
+                path = Path(folder, f"{job[0]}-{number}")
+                decompose(half, alpha=max(alphas), seed=seed, threads=threads).save(path)
+                signatures.append(Signature.open(path))
+            return signatures
+
+        jobs = list(enumerate(datasets))
+        found = map_threads(split, jobs, threads=threads, label="Splitting")
+        halves = [half for both in found for half in both]
+        if len(halves) < 4:
+            raise DataomeError(
+                f"fewer than two datasets have {min_samples} samples to split; lower --min-samples."
+            )
+        tables = []
+        if not published:
+            scores = score_pairs(halves, CsklSettings(), threads=threads)
+            similarity = calibrate(scores.overlap, ~np.isnan(scores.overlap), seed).similarity
+            tables.append(_ranks(scores.ids, similarity, "similarity", np.nan))
+        for alpha in sorted(set(alphas)):
+            cut = [_at_alpha(half, alpha) for half in halves]
+            scores = score_pairs(cut, CsklSettings(published=True), threads=threads)
+            tables.append(_ranks(scores.ids, -scores.cskl / scores.shared, "cskl", alpha))
+    return pd.concat(tables, ignore_index=True)
+
+
+def summarise_siblings(halves: pd.DataFrame) -> pd.DataFrame:
+    """``score alpha halves nearest_is_sibling mean_rank``"""
+    ranks = halves.groupby(["score", "alpha"], sort=False, dropna=False)["sibling_rank"]
+    return ranks.agg(
+        halves="size", nearest_is_sibling=lambda rank: (rank == 1).mean(), mean_rank="mean"
+    ).reset_index()
+
+
+def _halves(dataset: Dataset, min_samples: int, seed: int) -> list[Dataset]:
+    values = dataset.values
+    if values.shape[0] < min_samples:
+        return []
+    side = random_stream(seed, "siblings", dataset.id).permutation(values.shape[0])
+    halves = []
+    for number in (0, 1):
+        chosen = (side % 2 == number) & (side < 2 * _LARGEST_HALF)
+        blocks = [values.rows(start, stop)[chosen[start:stop]] for start, stop in values.spans()]
+        rows = sparse.vstack(blocks) if values.is_sparse else np.vstack(blocks)
+        half = Dataset.from_values(f"{dataset.id}/{number + 1}", rows, features=dataset.features)
+        halves.append(replace(half, record=dataset.record))
+    return halves
+
+
+def _at_alpha(signature: Signature, alpha: float) -> Signature:
+    """The leading part of a signature that was made with a larger alpha."""
+    axes = signature.principal
+    count = axes_for(axes.weights * signature.record["variance_explained"], alpha)
+    kept = Axes(
+        lambda: np.ascontiguousarray(axes.codes()[:, :count]),
+        axes.scales[:count],
+        axes.weights[:count] / axes.weights[:count].sum(),
+    )
+    return replace(signature, principal=kept, parameters=signature.parameters | {"alpha": alpha})
+
+
+def _ranks(ids: pd.Index, closeness: np.ndarray, score: str, alpha: float) -> pd.DataFrame:
+    closeness = np.nan_to_num(closeness, nan=-np.inf)
+    siblings = ids.get_indexer([name[:-1] + "21"[name[-1] == "2"] for name in ids])
+    own = closeness[np.arange(len(ids)), siblings]
+    return pd.DataFrame(
+        {
+            "score": score,
+            "alpha": alpha,
+            "half": ids,
+            "nearest": ids[closeness.argmax(axis=1)],
+            # A tie counts against the sibling.
+            "sibling_rank": (closeness >= own[:, None]).sum(axis=1),
+        }
+    )
+
+
+def write_siblings(halves: pd.DataFrame, output: PathLike, details: PathLike | None) -> None:
+    summary = summarise_siblings(halves)
+    with Outputs() as outputs:
+        write_table(summary, outputs.stage(output))
+        if details:
+            write_table(halves, outputs.stage(details))
+    log.info("%s", summary.to_string(index=False, na_rep="", float_format="{:.3g}".format))

@@ -1,0 +1,1 @@
+"""Searching a finished run with a new dataset."""

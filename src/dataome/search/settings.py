@@ -1,0 +1,3 @@
+"""The defaults of ``query``."""
+
+EXPLAINED_HITS = 10
