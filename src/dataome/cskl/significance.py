@@ -12,7 +12,7 @@ from dataome.cskl.signature import Signature, fingerprints, open_signatures
 from dataome.cskl.similarity import calibrate, p_values
 from dataome.errors import DataomeError
 from dataome.io import store
-from dataome.io.atomic import PathLike
+from dataome.io.atomic import Outputs, PathLike
 from dataome.io.dataset import FORMAT, Dataset
 from dataome.io.features import examples
 from dataome.io.tables import read_table, write_table
@@ -21,6 +21,7 @@ from dataome.statistics import benjamini_hochberg
 
 log = logging.getLogger(__name__)
 
+_SAMPLE_PAIR = ["a", "b", "sample_a", "sample_b"]
 _NOTES = ["", TOO_FEW_FEATURES, "shares samples", "too few datasets to test"]
 
 
@@ -122,8 +123,8 @@ def _count_twins(ids: pd.Index, shared_samples: pd.DataFrame | None) -> np.ndarr
     if shared_samples is not None:
         a, b = (ids.get_indexer(shared_samples[name]) for name in "ab")
         both = (a >= 0) & (b >= 0)
-        np.add.at(twins, (a[both], b[both]), 1)
-        twins[a[both], b[both]] = twins[a[both], b[both]].clip(1)
+        places, counts = np.unique(a[both] * len(ids) + b[both], return_counts=True)
+        twins.flat[places] = counts.clip(max=np.iinfo(np.int16).max)
     return np.maximum(twins, twins.T)
 
 
@@ -191,10 +192,12 @@ def similarities(
     return whole_table(tested.parts())
 
 
-def read_shared_samples(paths: Sequence[PathLike]) -> pd.DataFrame | None:
-    names = ["a", "b", "sample_a", "sample_b"]
-    tables = [read_table(path, required=names, text=names)[names] for path in paths]
-    return pd.concat(tables).drop_duplicates() if tables else None
+def join_shared_samples(tables: Iterable[pd.DataFrame]) -> pd.DataFrame:
+    """The tables of several blocks as the one that a search of the whole collection gives."""
+    filled = [table for table in tables if len(table)]
+    if not filled:
+        return pd.DataFrame(columns=[*_SAMPLE_PAIR, "evidence", "correlation"])
+    return pd.concat(filled).drop_duplicates(_SAMPLE_PAIR).sort_values(_SAMPLE_PAIR)
 
 
 def write_pairs(
@@ -205,15 +208,22 @@ def write_pairs(
     shared: Sequence[PathLike] = (),
     signatures: Sequence[PathLike] = (),
     standardized: Sequence[PathLike] = (),
+    shared_output: PathLike | None = None,
     threads: int | None = None,
 ) -> None:
     """The step ``bootstrap``."""
+    shared_samples = join_shared_samples(
+        read_table(path, required=_SAMPLE_PAIR, text=_SAMPLE_PAIR) for path in shared
+    )
     tested = Tested(
         read_scores(blocks),
         settings,
-        shared_samples=read_shared_samples(shared),
+        shared_samples=shared_samples,
         signatures=signatures,
         datasets=standardized,
         threads=threads,
     )
-    write_table(tested.parts(), output)
+    with Outputs() as outputs:
+        write_table(tested.parts(), outputs.stage(output))
+        if shared_output:
+            write_table(shared_samples, outputs.stage(shared_output))

@@ -15,6 +15,7 @@ from dataome.cskl.pairs import score_pairs
 from dataome.cskl.scores import Scores
 from dataome.cskl.settings import CsklSettings
 from dataome.cskl.signature import Signature, fingerprints
+from dataome.cskl.significance import join_shared_samples
 from dataome.errors import DataomeError
 from dataome.io import store
 from dataome.parallel import progress
@@ -68,8 +69,7 @@ def all_scores(
             scores.update(part)
             tables.append(shared)
         done = done + batch
-    shared = pd.concat([table for table in tables if len(table)] or [find_shared_samples([])])
-    return scores, shared.drop_duplicates(_TEXT[:4]).sort_values(_TEXT[:4])
+    return scores, join_shared_samples(tables)
 
 
 def _lacking(scores: Scores) -> np.ndarray:

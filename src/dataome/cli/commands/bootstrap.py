@@ -3,7 +3,7 @@ from pathlib import Path
 import click
 
 from dataome.cli import cskl_options, options
-from dataome.cli.step import INPUT_PATH, ManyFiles, Step, files
+from dataome.cli.step import INPUT_PATH, OUTPUT_FILE, ManyFiles, Step, files
 from dataome.cskl.settings import CsklSettings
 
 
@@ -15,6 +15,9 @@ from dataome.cskl.settings import CsklSettings
 @click.option("--signatures", cls=ManyFiles, help="With --published: all the signatures.")
 @click.option("--standardized", cls=ManyFiles, help="With --published: all the datasets.")
 @options.output_file("All pairs with similarity, p and q (TSV, or Parquet by its name).")
+@click.option(
+    "--shared-output", type=OUTPUT_FILE, help="Also write the --shared tables joined into one."
+)
 @cskl_options.testing
 @options.published
 @options.seed
@@ -25,6 +28,7 @@ def command(
     signatures: list[Path],
     standardized: list[Path],
     output: Path,
+    shared_output: Path | None,
     draws: int,
     published: bool,
     seed: int,
@@ -43,5 +47,6 @@ def command(
         shared=shared,
         signatures=signatures,
         standardized=standardized,
+        shared_output=shared_output,
         threads=threads,
     )
