@@ -80,7 +80,7 @@ def _table(body: Body) -> _Reply:
 def _sent_through(client: Client) -> Iterator[None]:
     """``Bio.KEGG.REST`` has a fixed address, and no timeout or retry; ours stand in for a while."""
     base, original = address("DATAOME_KEGG_URL"), REST.urlopen
-    REST.urlopen = lambda url: client.request(base + urlsplit(url).path, _table)  # type: ignore[assignment,misc]
+    REST.urlopen = lambda url: client.request(base + urlsplit(url).path, _table)  # type: ignore[assignment]
     try:
         yield
     finally:

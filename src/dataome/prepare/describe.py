@@ -59,7 +59,7 @@ def write_description(
 
 
 def _cells(record: dict[str, Any]) -> dict[str, Any]:
-    cells = {}
+    cells: dict[str, Any] = {}
     for name, value in record.items():
         if name in ("id", "split"):
             continue
