@@ -23,9 +23,6 @@ from dataome.rex.study import contrasts
 
 log = logging.getLogger(__name__)
 
-MAX_DRIFT = 0.02
-"""The chain counts as converged if its log joint moves by less between the last two quarters."""
-
 _COMPARISON_COLUMNS = [
     *("comparison", "dataset", "factor", "case", "control", "context"),
     *("case_samples", "control_samples", "interpretable", "module"),
@@ -100,10 +97,9 @@ def analyse(
         gains = _gains(encoded, ontology, terms) if ontology and terms else None
         with limit_blas(threads):
             index, correlations = _build_index(encoded, observed, sets, settings)
-            expansion = index.expansion.matrix(len(observed))
             queries = np.flatnonzero(encoded.interpretable)
             hits = retrieval.retrieve(
-                index, encoded, observed, queries, lambda rows: expansion[rows] @ correlations
+                index, encoded, observed, queries, index.expansion, correlations
             )
             tables |= _model_tables(index)
             if gains is not None:
@@ -179,8 +175,8 @@ def _summary(
         )
     elif hits.empty:
         note = "Only one study gave comparisons, so there was no other to retrieve."
-    elif abs(drift) >= MAX_DRIFT:
-        note = f"The model's fit was still changing by {drift:.1%}; raise --sweeps."
+    elif not index.model.converged:
+        note = f"The model's fit was still changing by {abs(drift):.1%}; raise --sweeps."
     if note:
         log.warning("REx: %s", note)
     modules, submodules = index.model.eta.shape[1:] if index else (0, 0)
@@ -193,7 +189,7 @@ def _summary(
         "submodules": submodules,
         "sweeps": settings.sweeps if index else 0,
         "drift": drift,
-        "converged": abs(drift) < MAX_DRIFT,
+        "converged": index is not None and index.model.converged,
         "ranking": "model" if settings.published else "default",
         "note": note,
     }

@@ -82,5 +82,5 @@ def _overlap_p(
     """The hypergeometric tail of each chosen set's overlap with the chosen genes."""
     sizes = np.bincount(owners, minlength=len(chosen_sets))[chosen_sets]
     overlaps = np.bincount(owners[chosen_genes[genes]], minlength=len(chosen_sets))[chosen_sets]
-    universe = np.count_nonzero(np.bincount(genes))
+    universe = int(np.count_nonzero(np.bincount(genes)))
     return upper_tail(overlaps, sizes, chosen_genes.sum(), universe)

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Sequence
 from dataclasses import dataclass
+from functools import cached_property
 from typing import Self
 
 import numpy as np
@@ -13,7 +14,7 @@ from dataome.rex.vocabulary import Vocabulary
 
 MISSING = -1
 MAX_VALUES = 500
-"""A column with more values than this is not searched for controls."""
+"""A column with more values than this is no factor."""
 
 _NOT_GIVEN = re.compile(
     r"|[-.?]+|na|n/a|#n/a|<na>|nan|null|unknown|missing|"
@@ -35,7 +36,7 @@ class Factor:
     name: str
     values: list[str]
     codes: np.ndarray
-    controls: frozenset[int]
+    known: Vocabulary
 
     @classmethod
     def from_column(cls, name: str, column: pd.Series, known: Vocabulary) -> Self:
@@ -59,8 +60,11 @@ class Factor:
         position = {key: code for code, key in enumerate(order)}
         recoded = np.array([*(position.get(key, MISSING) for key in keys), MISSING])[codes]
         values = [spelling[key] for key in order]
-        flags = known.find_controls(name, values) if 1 < len(values) <= MAX_VALUES else []
-        return cls(name, values, recoded, frozenset(np.flatnonzero(flags).tolist()))
+        return cls(name, values, recoded, known)
+
+    @cached_property
+    def controls(self) -> frozenset[int]:
+        return frozenset(np.flatnonzero(self.known.find_controls(self.name, self.values)).tolist())
 
     @property
     def label(self) -> str:

@@ -36,8 +36,8 @@ class Chain:
             is_active,
             np.flatnonzero(is_active),
             owners[is_active],
-            observed.genes.indptr.astype(np.int64),
-            observed.genes.indices.astype(np.int32, copy=False),
+            observed.genes.indptr.astype(np.uint64),
+            observed.genes.indices.astype(np.int32, copy=False).view(np.uint32),
         )
         # Going set by set keeps the counts of that set's genes in the processor's cache.
         self._order = np.argsort(sets[is_active], kind="stable")

@@ -43,13 +43,11 @@ def fold_in(
     queries = combine([part], index.encoded.genes)
     rows = np.flatnonzero(queries.interpretable | ~queries.interpretable.any())
     with limit_blas(threads):
-        return retrieve(
-            index, queries, part.observed, rows, _expand(queries, index.encoded).__getitem__
-        )
+        return retrieve(index, queries, part.observed, rows, *_expand(queries, index.encoded))
 
 
-def _expand(queries: Encoded, collection: Encoded) -> np.ndarray:
-    """The correlations of the queries, each joined with its neighbours, with the collection."""
+def _expand(queries: Encoded, collection: Encoded) -> tuple[Expansion, np.ndarray]:
+    """The queries joined with their neighbours, and how both correlate with the collection."""
     direct = queries.profiles.correlate(collection.profiles)
     neighbours, weights = find_neighbours(queries, slice(None), direct, collection)
     used, neighbours = np.unique(neighbours, return_inverse=True)
@@ -57,7 +55,7 @@ def _expand(queries: Encoded, collection: Encoded) -> np.ndarray:
     own = np.arange(len(direct))
     gram = np.block([[indirect[:, used], direct[:, used].T], [direct[:, used], np.eye(len(own))]])
     expansion = Expansion.of(neighbours, weights, len(used) + own, gram)
-    return expansion.matrix(len(gram)) @ np.concatenate([indirect, direct])
+    return expansion, np.concatenate([indirect, direct])
 
 
 def write_fold_in(

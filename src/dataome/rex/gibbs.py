@@ -10,8 +10,8 @@ from typing import NamedTuple
 import numba
 import numpy as np
 
-_NEGLIGIBLE = 50.0
-"""A submodule that fits this many nats worse than the best is beyond what any prior makes up."""
+_FLOOR = np.float32(-50)
+"""A log likelihood ratio that no prior makes up. Less would give slow, denormal numbers."""
 
 
 class Tokens(NamedTuple):
@@ -126,60 +126,76 @@ def sweep_active(
     u, v, by_comparison, by_module, by_set, by_code = state
     modules, submodules = by_module.shape
     sizes = by_module.sum(axis=1)
+    codes, code_starts = tokens.codes, tokens.code_starts
     log_psi = np.empty(by_code.shape, np.float32)
     for code in range(len(by_code)):
         for t in range(submodules):
-            seen = by_code[code, t]
-            log_psi[code, t] = logs[0, seen] - logs[1, seen + by_code[code ^ 1, t]]
-    fit = np.empty(submodules, np.float32)
-    chance, share = np.empty(submodules), np.empty(modules)
+            _refresh(log_psi, by_code, logs, code, t)
+    eta = (by_module + priors.eta).astype(np.float32)
+    fit, chance = np.empty(submodules, np.float32), np.empty(submodules, np.float32)
+    share = np.empty(modules, np.float32)
     for a in order:
         token, i = tokens.active[a], tokens.owners[a]
         j, module, old = tokens.sets[token], np.int64(u[token]).item(), np.int64(v[token]).item()
-        codes = tokens.codes[tokens.code_starts[a] : tokens.code_starts[a + 1]]
+        first, last = code_starts[a], code_starts[a + 1]
         by_comparison[i, module] -= 1
         by_module[module, old] -= 1
+        eta[module, old] = by_module[module, old] + priors.eta
         sizes[module] -= 1
         by_set[j, 1, old] -= 1
 
-        # A token seldom moves, so its genes stay in the counts and are only discounted here.
-        fit[:] = 0
-        own = 0.0
-        for code in codes:
-            row = log_psi[code]
+        # The token's genes stay in the counts unless it moves, and are only discounted here.
+        for t in range(submodules):
+            fit[t] = chance[t] = 0
+        own = np.float32(0)
+        for position in range(first, last):
+            code = codes[position]
             for t in range(submodules):
-                fit[t] += row[t]
-            rest = by_code[code, old] - 1
-            own += logs[0, rest] - logs[1, rest + by_code[code ^ 1, old]]
+                fit[t] += log_psi[code, t]
+            rest = np.uint32(by_code[code, old] - 1)
+            own += logs[0, rest] - logs[1, np.uint32(rest + by_code[code ^ 1, old])]
         fit[old] = own
-        best = fit.max()
+        best = own
+        for t in range(submodules):
+            best = max(best, fit[t])
 
         for m in range(modules):
             share[m] = (by_comparison[i, m] + priors.theta) / (sizes[m] + submodules * priors.eta)
+        for m in range(modules):
+            weight = share[m]
+            for t in range(submodules):
+                chance[t] += weight * eta[m, t]
         for t in range(submodules):
-            chance[t] = 0
-            if fit[t] > best - _NEGLIGIBLE:
-                for m in range(modules):
-                    chance[t] += share[m] * (by_module[m, t] + priors.eta)
-                off, on = by_set[j, 0, t] + priors.phi, by_set[j, 1, t] + priors.phi
-                chance[t] *= np.exp(fit[t] - best) * on / (off + on)
+            off, on = by_set[j, 0, t] + priors.phi, by_set[j, 1, t] + priors.phi
+            chance[t] *= on / (off + on)
+        for t in range(submodules):
+            chance[t] *= np.exp(max(fit[t] - best, _FLOOR))
         new = _choose(chance, rng.random())
         for m in range(modules):
-            share[m] *= by_module[m, new] + priors.eta
+            share[m] *= eta[m, new]
         module = _choose(share, rng.random())
 
         u[token], v[token] = module, new
         by_comparison[i, module] += 1
         by_module[module, new] += 1
+        eta[module, new] = by_module[module, new] + priors.eta
         sizes[module] += 1
         by_set[j, 1, new] += 1
         if new != old:
-            for code in codes:
-                for t, change in ((old, -1), (new, 1)):
-                    by_code[code, t] += change
-                    both = logs[1, by_code[code, t] + by_code[code ^ 1, t]]
-                    log_psi[code, t] = logs[0, by_code[code, t]] - both
-                    log_psi[code ^ 1, t] = logs[0, by_code[code ^ 1, t]] - both
+            for position in range(first, last):
+                code = codes[position]
+                by_code[code, old] -= 1
+                by_code[code, new] += 1
+                for t in (old, new):
+                    _refresh(log_psi, by_code, logs, code, t)
+                    _refresh(log_psi, by_code, logs, code ^ 1, t)
+
+
+@numba.njit(cache=True, nogil=True, inline="always")
+def _refresh(log_psi: np.ndarray, by_code: np.ndarray, logs: np.ndarray, code: int, t: int) -> None:
+    """The log probability that a gene is in the leading edge, or outside, under submodule t."""
+    seen = by_code[code, t]
+    log_psi[code, t] = logs[0, np.uint32(seen)] - logs[1, np.uint32(seen + by_code[code ^ 1, t])]
 
 
 @numba.njit(cache=True, nogil=True, fastmath=True)

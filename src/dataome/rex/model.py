@@ -11,6 +11,8 @@ import numpy as np
 
 from dataome.rex.observations import ACTIVE, INACTIVE, Observations
 
+MAX_DRIFT = 0.02
+
 
 @dataclass(frozen=True, eq=False)
 class Model:
@@ -45,6 +47,13 @@ class Model:
         """The relative change of the log joint from the third quarter of the run to the last."""
         *_, third, last = (part.mean() for part in np.array_split(self.trace[:, 1], 4))
         return float((last - third) / abs(third))
+
+    @property
+    def converged(self) -> bool:
+        """Whether the drift is small, or no more than the chain's own fluctuation."""
+        *_, third, last = np.array_split(self.trace[:, 1], 4)
+        noise = np.sqrt((third.var(ddof=1) + last.var(ddof=1)) / 2) / abs(third.mean())
+        return bool(abs(self.drift) < max(MAX_DRIFT, 2 * noise))
 
     def activity(self, comparison: int, sets: np.ndarray) -> np.ndarray:
         """The probability that each of the sets is active in a fitted comparison."""

@@ -1,6 +1,6 @@
 """Each query's best hits from other studies, with the gene sets and genes that link them."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from dataclasses import dataclass
 from functools import cached_property
 
@@ -16,7 +16,7 @@ from dataome.rex.observations import Observations
 
 COLUMNS = [
     *("query", "query_dataset", "hit", "hit_dataset", "rank", "score", "direction"),
-    *("relevance", "module", "gene_sets", "genes"),
+    *("correlation", "relevance", "module", "gene_sets", "genes"),
 ]
 LINKING_SETS = 10
 LINKING_GENES = 20
@@ -44,27 +44,32 @@ def retrieve(
     queries: Encoded,
     observed: Observations,
     rows: np.ndarray,
-    expanded: Callable[[np.ndarray], np.ndarray],
+    expansion: similarity.Expansion,
+    correlations: np.ndarray,
 ) -> pd.DataFrame:
     """The hits of the given rising ``rows`` of ``queries``. Ties stand in the collection's order.
 
-    ``expanded(rows)`` gives their expanded profiles' correlations with the index's comparisons.
+    ``correlations`` has the members of the queries' ``expansion`` × the index's comparisons.
     """
     links = _Links(index, queries)
     blocks = [rows[i : i + _QUERIES_AT_ONCE] for i in range(0, len(rows), _QUERIES_AT_ONCE)]
-    found = [
-        hit
-        for block in progress(blocks, "Retrieving")
-        for hit in _hits(links, observed.take(block), block, expanded(block))
-    ]
+    weights = expansion.matrix(len(correlations))
+    found: list[tuple[object, ...]] = []
+    for block in progress(blocks, "Retrieving"):
+        signed = index.expansion.scores(weights[block] @ correlations)
+        direct = correlations[expansion.members[block, 0]]
+        found += _hits(links, observed.take(block), block, signed, direct)
     return pd.DataFrame(found, columns=COLUMNS)
 
 
 def _hits(
-    links: "_Links", observed: Observations, rows: np.ndarray, expanded: np.ndarray
+    links: "_Links",
+    observed: Observations,
+    rows: np.ndarray,
+    signed: np.ndarray,
+    direct: np.ndarray,
 ) -> Iterator[tuple[object, ...]]:
     index, queries, collection = links.index, links.queries, links.index.encoded
-    signed = index.expansion.scores(expanded)
     if index.settings.published:
         scores = index.model.log_relevance(observed, np.arange(signed.shape[1]))
     else:
@@ -82,7 +87,8 @@ def _hits(
             sign = 1 if signed[position, hit] >= 0 else -1
             yield (
                 *(*asked, names[hit], datasets[hit], rank + 1, float(scores[position, hit])),
-                *("same" if sign > 0 else "opposite", relevances[rank], modules[rank] + 1),
+                *("same" if sign > 0 else "opposite", direct[position, hit]),
+                *(relevances[rank], modules[rank] + 1),
                 *links.between(query, hit, sign),
             )
 

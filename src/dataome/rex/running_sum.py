@@ -11,6 +11,8 @@ import numpy as np
 LANES = 32
 """Set sizes whose random walks are taken side by side, in vector registers."""
 
+_STEPS = 8
+"""Positions taken at a time, while the walks stay in the registers."""
 _TINY = 1e-18
 _BINS_PER_NES = 1024
 _BINS = 8 * _BINS_PER_NES
@@ -71,8 +73,8 @@ def null_scores(
     """
     permutations, drawn = positions.shape
     scores = np.empty((permutations, len(sizes)), np.float32)
-    where, weight = np.empty(drawn, np.float32), np.empty(drawn, np.float32)
-    turn, totals = np.empty(drawn, np.int32), np.empty(drawn, np.float32)
+    where, weight = np.zeros(drawn + _STEPS, np.float32), np.zeros(drawn + _STEPS, np.float32)
+    turn, totals = np.empty(drawn + _STEPS, np.int32), np.empty(drawn, np.float32)
     size = np.empty(LANES, np.int32)
     rise, fall = np.empty(LANES, np.float32), np.empty(LANES, np.float32)
     risen, high = np.empty(LANES, np.float32), np.empty(LANES, np.float32)
@@ -80,30 +82,39 @@ def null_scores(
     for row in range(permutations):
         for m in range(drawn):
             where[m], turn[m] = positions[row, m], turns[row, m]
-            weight[m] = totals[turn[m]] = weights[positions[row, m]] + _TINY
-        for m in range(1, drawn):
-            totals[m] += totals[m - 1]
+            weight[m] = weights[np.uint32(positions[row, m])] + np.float32(_TINY)
+            totals[np.uint32(turn[m])] = weight[m]
+        total = np.float32(0)
+        for m in range(drawn):
+            totals[m] = total = total + totals[m]
         kept = drawn
         for stop in range(len(sizes), 0, -LANES):
             start, largest, before = max(stop - LANES, 0), sizes[stop - 1], kept
             kept = 0
             for m in range(before):
-                where[kept], weight[kept], turn[kept] = where[m], weight[m], turn[m]
-                kept += turn[m] < largest
+                place, when = np.uint64(kept), turn[m]
+                where[place], weight[place], turn[place] = where[m], weight[m], when
+                kept += when < largest
             for lane in range(len(size)):
                 size[lane] = sizes[min(start + lane, stop - 1)]
                 rise[lane] = 1 / totals[size[lane] - 1]
                 fall[lane] = 1 / (len(weights) - size[lane])
                 risen[lane] = high[lane] = low[lane] = 0
+            for m in range(kept, kept + _STEPS):
+                where[m], turn[m] = where[kept - 1], drawn
             # Where a position is not in a lane's set, the sum there is still a point of its walk.
-            for m in range(kept):
-                position, amount, when = where[m], weight[m], turn[m]
+            for first in range(0, kept, _STEPS):
                 for lane in range(len(size)):
-                    level = risen[lane] - position * fall[lane]
-                    low[lane] = min(low[lane], level)
-                    step = (amount * rise[lane] + fall[lane]) * np.float32(when < size[lane])
-                    risen[lane] += step
-                    high[lane] = max(high[lane], level + step - fall[lane])
+                    so_far, highest, lowest = risen[lane], high[lane], low[lane]
+                    for ahead in range(_STEPS):
+                        at = np.uint64(first + ahead)
+                        level = so_far - where[at] * fall[lane]
+                        step = weight[at] * rise[lane] + fall[lane]
+                        step *= np.float32(turn[at] < size[lane])
+                        so_far += step
+                        lowest = min(lowest, level)
+                        highest = max(highest, level + step - fall[lane])
+                    risen[lane], high[lane], low[lane] = so_far, highest, lowest
             for lane in range(stop - start):
                 scores[row, start + lane] = high[lane] if high[lane] > -low[lane] else low[lane]
     return scores

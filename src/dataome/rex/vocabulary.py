@@ -1,6 +1,7 @@
 """What the names and values of a sample table mean: neutral factors, designs and controls."""
 
 import re
+from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Self
@@ -12,9 +13,10 @@ NEUTRAL_FACTORS = """
     litter, cage, family, pair, block, sample, specimen, id, identifier, accession, barcode, title,
     replicate, rep, batch, lane, run, flowcell, plate, well, chip, slide, array, library, dye,
     channel, scan, file, filename, uri, url, ref, date, year, operator, performer, provider, center,
-    centre, hospital, lab, laboratory, contact, platform, instrument, protocol, processing, unit,
+    centre, hospital, lab, laboratory, contact, platform, instrument, processing, unit,
     molecule, experiment, outlier, qc, rin, ph, pmi, passage, weight, height, bmi, size, count,
-    event, survival, death, vital status, follow up, metadata, doublet, leiden, louvain
+    event, survival, death, vital status, follow up, metadata, doublet, leiden, louvain,
+    dataset, extract protocol, label protocol, hyb protocol
 """
 CONTROL_VALUES = """
     control, ctrl, ctl, ctr, con, hc, normal, healthy, wild type, wt, reference, baseline,
@@ -61,7 +63,9 @@ _DESIGNS = _keys(
     clinical status"""
 )
 _TRAILERS = _keys("state, status, type, name, point, numeric, code, number, no, nr, value")
-_TRAITS = _keys("sex, gender, ethnicity, race, ancestry, age, description, comment")
+_TRAITS = _keys(
+    "sex, gender, ethnicity, race, ancestry, age, phase, protocol, description, comment"
+)
 _ABSENT = _keys("none, no, n, false")
 _FILLERS = _keys(
     """tissue, sample, cell, donor, subject, patient, individual, volunteer, group, human, mouse,
@@ -149,19 +153,25 @@ class Vocabulary:
         """Which values of a factor are controls.
 
         A control word must be the whole value, but for words that say nothing (``tissue``) or
-        that all the values have: ``normal liver`` is a control beside ``liver tumour``.
+        that most other values have: ``normal liver`` is a control beside ``liver tumour``.
         """
         phrases = [words(value) for value in values]
-        repeated = [set(phrase) for phrase in phrases]
-        found = []
-        for position, phrase in enumerate(phrases):
-            others = repeated[:position] + repeated[position + 1 :]
-            shared = {word for word in phrase if 2 * sum(word in o for o in others) >= len(others)}
-            found.append(
-                self._is_named_control(phrase, shared - {"like", "non", "no", "not"})
-                or (self.built_in_controls and _is_nothing(column, values[position]))
-            )
-        return found
+        uses = Counter(word for phrase in phrases for word in set(phrase))
+        shared = {word for word, count in uses.items() if 2 * (count - 1) >= len(values) - 1}
+        shared -= {"like", "non", "no", "not"}
+        has_zero = self.built_in_controls and (
+            is_amount(column) or _ends_with(_subject(column), _EXPOSURES)
+        )
+        found = [
+            self._is_named_control(phrase, shared) or (has_zero and _is_nothing(phrase))
+            for phrase in phrases
+        ]
+        qualified = [_is_qualified_control(phrase) for phrase in phrases]
+        return (
+            qualified
+            if self.built_in_controls and not any(found) and sum(qualified) == 1
+            else found
+        )
 
     def _is_named_control(self, phrase: Phrase, shared: set[str]) -> bool:
         """Whether the phrase is a row of control terms, fillers and shared words."""
@@ -170,7 +180,7 @@ class Vocabulary:
         for start, word in enumerate(phrase):
             if start not in reached:
                 continue
-            if word in shared or _key([word]) in _FILLERS:
+            if word in shared or _key([word]) in _FILLERS or _is_quantity(phrase, start):
                 reached[start + 1] = reached.get(start + 1, False) or reached[start]
             for stop in range(start + 1, len(phrase) + 1):
                 term = phrase[start:stop]
@@ -181,11 +191,22 @@ class Vocabulary:
         return reached.get(len(phrase), False)
 
 
-def _is_nothing(column: str, value: str) -> bool:
+def _is_quantity(phrase: Phrase, position: int) -> bool:
+    """Whether a word is part of ``0.1`` or ``24 h``. The 1 of ``WT1`` is not."""
+    word = phrase[position]
+    if word[0].isdigit():
+        return "." in word or _key(phrase[position + 1 : position + 2]) in _UNITS
+    return position > 0 and phrase[position - 1][0].isdigit() and _key([word]) in _UNITS
+
+
+def _is_qualified_control(phrase: Phrase) -> bool:
+    """``normoglycemic control``, but not ``positive control`` or ``poor glycemic control``."""
+    other_sense = {"positive", "poor", "good", "of", "under", "no", "non"}
+    return _key(phrase[-1:]) == "control" and other_sense.isdisjoint(phrase)
+
+
+def _is_nothing(phrase: Phrase) -> bool:
     """Time or dose zero, or no treatment."""
-    phrase = words(value)
-    if not (is_amount(column) or _ends_with(_subject(column), _EXPOSURES)):
-        return False
     numbers = [word for word in phrase if _key([word]) not in _UNITS]
     return _key(phrase) in _ABSENT or (
         len(numbers) == 1 and re.fullmatch(r"[0.]+", numbers[0]) is not None

@@ -1,0 +1,121 @@
+"""How well REx retrieves related diseases from real studies, and how its size matters.
+
+The folder has samplesheet.csv with a column `family`, and comparisons.tsv with the columns
+`study factor case control term`.
+"""
+
+import argparse
+from dataclasses import replace
+from pathlib import Path
+
+import numpy as np
+import pandas as pd
+from harness import DATAOME, print_table, run_measured, scratch
+from scipy.special import logsumexp
+
+import dataome
+from dataome.io.atomic import file_name
+from dataome.rex.collection import gather
+from dataome.rex.encoding import encode
+from dataome.rex.fitting import fit
+from dataome.rex.gene_sets import GeneSets
+from dataome.rex.observations import Observations
+
+DATA = Path(__file__).resolve().parents[2] / "shared" / "data"
+SIZES = [(5, 5), (10, 10), (20, 20), (20, 40), (40, 20), (40, 40), (80, 80)]
+
+
+def case_control(comparisons, studies, *, per_side=None, seed=0):
+    """A dataset for each comparison, with all its samples or a random few."""
+    rng = np.random.default_rng(seed)
+    for row in comparisons.itertuples():
+        study = studies[row.study]
+        values = study.obs[row.factor].astype(str)
+        sides = [
+            rng.permutation(np.flatnonzero(values == v))[:per_side] for v in (row.case, row.control)
+        ]
+        obs = pd.DataFrame({"status": np.repeat(["case", "control"], [len(s) for s in sides])})
+        matrix = study.values.load()[np.concatenate(sides)]
+        yield dataome.Dataset.from_values(row.id, matrix, features=study.features, obs=obs)
+
+
+def retrieval(comparisons, studies, sets, ontology, terms):
+    def score(datasets):
+        found = dataome.retrieve_experiments(
+            datasets, sets, ontology=ontology, condition_terms=terms
+        )
+        return found.tables["evaluation"].set_index("method"), found.tables["evaluation_tests"]
+
+    full, tests = score(case_control(comparisons, studies))
+    draws = (case_control(comparisons, studies, per_side=4, seed=seed) for seed in range(5))
+    few = sum(score(datasets)[0]["ndcg"] for datasets in draws) / 5
+    tests = tests[(tests["method_a"] == "Spearman") | (tests["method_b"] == "Spearman")]
+    q = dict(
+        zip(
+            tests["method_a"].mask(tests["method_a"] == "Spearman", tests["method_b"]),
+            tests["q"],
+            strict=True,
+        )
+    )
+    print(f"NDCG of the first 10 hits, over {full['queries'].iloc[0]} queries.\n")
+    print_table(
+        ["Ranking", "NDCG (95%)", "Minus Spearman (95%)", "q", "4 samples a side"],
+        [
+            (
+                row.Index,
+                f"{row.ndcg:.3f} ({row.low:.2f}, {row.high:.2f})",
+                f"{row.difference:+.2f} ({row.difference_low:+.2f}, {row.difference_high:+.2f})",
+                f"{q[row.Index]:.1g}" if row.Index in q else "",
+                f"{few[row.Index]:.2f}",
+            )
+            for row in full.itertuples()
+        ],
+    )
+
+
+def model_sizes(studies, sets):
+    """Hold out each third of the studies in turn, and ask how probable the model finds them."""
+    parts = gather([encode(dataome.contrasts(study), sets) for study in studies.values()], sets)
+    parts = [part.observed for part in parts if part.is_usable]
+    rows = []
+    for modules, submodules in SIZES:
+        settings = replace(dataome.RexSettings(), modules=modules, submodules=submodules)
+        scores = []
+        for fold in range(3):
+            fitted = Observations.join([p for i, p in enumerate(parts) if i % 3 != fold])
+            model = fit(fitted, settings)
+            for part in parts[fold::3]:
+                each = model.log_relevance(part, np.arange(len(fitted)))
+                scores.append(logsumexp(each, axis=1).mean() - np.log(len(fitted)))
+        rows.append((modules, submodules, f"{np.mean(scores):.0f}"))
+    print(f"\n{sum(map(len, parts))} comparisons of {len(parts)} studies.\n")
+    print_table(["Modules", "Submodules", "Log probability of a held-out comparison"], rows)
+
+
+def main():
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("--folder", type=Path, default=DATA / "bulk")
+    parser.add_argument("--ontology", default=DATA / "knowledge/doid_2016-09.obo.gz")
+    parser.add_argument(
+        "--gene-sets", default=DATA / "knowledge/msigdb_7.5.1_c2cp_wikipathways.gmt"
+    )
+    parser.add_argument("--quick", action="store_true", help="leave out the model's size")
+    options = parser.parse_args()
+    work, sheet = scratch("rex-retrieval"), options.folder / "samplesheet.csv"
+    run_measured([*DATAOME, "standardize", "--sheet", sheet, "--output-folder", work])
+    families = pd.read_csv(sheet, index_col="id")["family"]
+    studies = {
+        name: dataome.Dataset.open(work / f"{file_name(name)}.h5ad") for name in families.index
+    }
+    comparisons = pd.read_csv(options.folder / "comparisons.tsv", sep="\t", dtype=str)
+    comparisons["id"] = [f"c{number:02}" for number in comparisons.index]
+    comparisons["family"] = comparisons["study"].map(families)
+    comparisons[["id", "term", "family"]].to_csv(work / "terms.csv", index=False)
+    sets = GeneSets.read(options.gene_sets)
+    retrieval(comparisons, studies, sets, options.ontology, work / "terms.csv")
+    if not options.quick:
+        model_sizes(studies, sets)
+
+
+if __name__ == "__main__":
+    main()
