@@ -198,3 +198,8 @@ def test_a_sheet_of_other_datasets_is_refused():
 def test_an_input_in_the_output_folder_is_not_written_over(cli, tmp_path):
     write_table(listed("AB"), tmp_path / "edges.tsv")
     assert "written over" in cli.fails("build-network", tmp_path / "edges.tsv", "-o", tmp_path)
+
+
+def test_a_table_of_datasets_keeps_its_count_of_samples():
+    described = pd.DataFrame({"id": ["A", "B"], "source_id": "A", "matrix": "X", "samples": [8, 9]})
+    assert build_network(listed("AB"), datasets=described).nodes.samples.tolist() == ["8", "9"]

@@ -103,11 +103,14 @@ def test_an_unexplained_edge_shows_a_command_that_is_safe_to_paste(report, resul
     assert f"signatures/{file_name(HOSTILE)}.h5ad" in command.split()
 
 
-def test_communities_and_disease_links_open_their_explanations(report, results):
+def test_communities_cliques_and_disease_links_open_their_explanations(report, results):
     page = report(results(IDS, TISSUES))
-    panel(page).get_by_text("blood").click()
+    panel(page).get_by_text("blood").first.click()
     expect(panel(page)).to_contain_text("Community 1: 5 datasets, 10 edges")
     expect(panel(page)).to_contain_text("E2F targets")
+    panel(page).get_by_text("← Overview").click()
+    panel(page).get_by_text("clique 2").click()
+    expect(panel(page)).to_contain_text("3 datasets, all linked")
     page.get_by_role("link", name="Diseases").click()
     page.locator(".drawing path.pick").dispatch_event("click")
     expect(panel(page).locator("h2")).to_have_text("asthma – lupus")

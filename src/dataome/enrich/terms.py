@@ -159,7 +159,9 @@ def _account_for(untested: list[int], universe: Universe, settings: EnrichSettin
             log.warning("%s: has no chosen genes, so no gene set was tested.", name)
         return
     query = np.concatenate([universe.queries[number] for number in untested])
-    if universe.members[:, query].nnz:
+    if len(untested) < sum(len(given) > 0 for given in universe.offered) and len(query):
+        cause = "no set within the size limits holds their genes"
+    elif universe.members[:, query].nnz:
         cause = (
             f"the gene sets that hold its genes have fewer than {settings.min_term_size} or more "
             f"than {settings.max_term_size} genes of the background; "

@@ -32,6 +32,7 @@ def link_diseases(
     node_of_dataset = grouped.ngroup().fillna(-1).to_numpy(int)
     nodes = grouped.size().rename("datasets").reset_index()
     nodes.insert(0, "id", _names(nodes))
+    nodes.insert(1, "column", column)
     realm = keys.groupby(SCOPE).ngroup().to_numpy()
 
     first, second = node_of_dataset[edges["a"]], node_of_dataset[edges["b"]]

@@ -20,14 +20,15 @@ def read_attributes(source: pd.DataFrame | PathLike) -> pd.DataFrame:
         name, table = "datasets", source.astype("string").fillna("").astype(object)
     else:
         name, table = str(source), read_user_table(source, expect=header_words())
-    table = table.set_axis(canonical_names(map(str, table.columns))[0], axis="columns")
+    # The table of `describe` has our names already, and its `samples` is a count, not a file.
+    if "source_id" not in table:
+        table = table.set_axis(canonical_names(map(str, table.columns))[0], axis="columns")
+        table = table.drop(columns=list(FILE_COLUMNS) if "path" in table else [], errors="ignore")
     if "id" not in table:
         raise DataomeError(f"{name}: has no column id; give a samplesheet or datasets.tsv.")
     if len(repeated := table["id"][table["id"].duplicated()]):
         raise DataomeError(f"{name}: repeats the id {examples(repeated)}; give each id one row.")
-    # In a samplesheet `samples` names a file; in a table of datasets it is a count.
-    paths = list(FILE_COLUMNS) if "path" in table else []
-    return table.drop(columns=paths, errors="ignore").set_index("id")
+    return table.set_index("id")
 
 
 def labels(attributes: pd.DataFrame, column: str) -> pd.Series:

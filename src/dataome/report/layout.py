@@ -11,6 +11,8 @@ _ASPECT = 1.45
 _GOLDEN_ANGLE = np.pi * (3 - np.sqrt(5))
 _SITES = 12_000
 _ROUNDS = 12
+_SETTLING = 20
+"""After this many discs, the middle of the picture hardly moves."""
 
 
 def ring_order(nodes: Sequence[Node], links: Iterable[tuple[Node, Node]]) -> list[Node]:
@@ -45,8 +47,8 @@ def pack_communities(
     slots = [_slots(size) for size in sizes]
     radii = np.array([np.abs(points).max() + 0.62 for points in slots])
     ends, others, pull = np.concatenate([a, b]), np.concatenate([b, a]), np.tile(weight, 2)
-    # The margin of a community holds its title.
-    centres = _pack(radii + np.where(sizes > 1, 0.3, 0), group[ends], group[others], pull)
+    # The margin of a community holds its title and pathway.
+    centres = _pack(radii + np.where(sizes > 1, 0.38, 0), group[ends], group[others], pull)
     slot_group = np.repeat(np.arange(len(sizes)), sizes)
     seats = np.concatenate(slots) + centres[slot_group]
     position = np.empty(len(group), complex)
@@ -86,13 +88,16 @@ def _pack(radii: np.ndarray, ends: np.ndarray, others: np.ndarray, pull: np.ndar
     reach = np.sqrt((radii**2).sum() / _ASPECT) * 1.5 + radii.max()
     spiral = reach * np.sqrt(number / count) * np.exp(1j * _GOLDEN_ANGLE * number)
     sites = (spiral.real * _ASPECT + 1j * spiral.imag).astype(np.complex64)
-    remoteness, room = np.abs(spiral).astype(np.float32), np.full(count, np.inf, np.float32)
+    room = np.full(count, np.inf, np.float32)
     order = np.argsort(ends, kind="stable")
     order = order[others[order] < ends[order]]
     starts = np.searchsorted(ends[order], np.arange(len(radii) + 1))
     centres = np.zeros(len(radii), np.complex64)
     for disc, radius in enumerate(radii.tolist()):
         links = order[starts[disc] : starts[disc + 1]]
+        if disc < _SETTLING:
+            offset = sites - np.average(centres[: disc or 1], weights=radii[: disc or 1] ** 2)
+            remoteness = np.hypot(offset.real / _ASPECT, offset.imag).astype(np.float32)
         cost = remoteness
         if len(links):
             target = np.average(centres[others[links]], weights=pull[links] ** 2)

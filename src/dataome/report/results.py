@@ -11,6 +11,13 @@ import pandas as pd
 from dataome.errors import DataomeError
 from dataome.io.tables import column_names, read_parts, read_table
 
+MAX_ROWS = 30_000
+
+
+def rows_each(groups: int, most: int) -> int:
+    """How many rows of details each group gets, so that together they stay near ``MAX_ROWS``."""
+    return min(max(MAX_ROWS // max(groups, 1), 3), most)
+
 
 @dataclass(frozen=True)
 class Results:

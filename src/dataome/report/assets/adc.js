@@ -4,7 +4,7 @@ function adcTab() {
   const { order, pairs, common, explanations } = DATA.adc;
   if (!pairs.length)
     return h("div", { class: "page" }, notice("ADC found no pair of datasets to compare."));
-  const explain = explainer(explanations, "Highly interrelated genes, best first");
+  const explain = explainer(explanations, "Best of the selected genes");
   const panel = h("aside", { class: "panel" });
   const place = new Map(order.map((id, i) => [id, i]));
 
@@ -36,7 +36,7 @@ function adcTab() {
       panel,
       link("← All pairs", showOverview),
       h("h2", {}, `${a} – ${b}`),
-      soft([a, b].map(describe).filter(Boolean).join(" and ")),
+      describePair(a, b),
       facts({ "selected genes": genes, "tested genes": shared_genes }),
       note !== "" && notice(note),
       explain(group),

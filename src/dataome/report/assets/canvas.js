@@ -131,7 +131,8 @@ class NetworkCanvas {
     for (const community of this.communities) disc(community, community.radius * this.unit, 0.11);
     this.#drawEdges(pen);
     for (const node of this.nodes) {
-      disc(node, this.radius, !focus || focus.has(node) ? 1 : 0.3);
+      if (focus) disc({ ...node, colour: "white" }, this.radius, 1);
+      disc(node, this.radius, !focus || focus.has(node) ? 1 : 0.45);
       const marked = node === chosen || node === chosen?.a || node === chosen?.b;
       Object.assign(pen, { strokeStyle: marked ? INK : "white", lineWidth: marked ? 2 : 1 });
       if (marked || this.radius > 3) pen.stroke();
@@ -141,7 +142,7 @@ class NetworkCanvas {
 
   #drawEdges(pen) {
     const { edges, focus, chosen } = this.state;
-    const alpha = clamp(7 / Math.sqrt(edges.length), 0.12, 0.6);
+    const alpha = clamp(10 / Math.sqrt(edges.length), 0.15, 0.65);
     const width = clamp(18 / Math.sqrt(edges.length), 1, 2);
     const stroke = ({ a, b, significant }) => {
       pen.setLineDash(significant ? [] : [4, 4]);
@@ -157,7 +158,7 @@ class NetworkCanvas {
         chosen?.id === undefined
           ? !focus || (focus.has(a) && focus.has(b))
           : a === chosen || b === chosen;
-      pen.globalAlpha = lit ? (chosen?.id === undefined ? alpha : 0.8) : alpha / 4;
+      pen.globalAlpha = lit ? (chosen?.id === undefined ? alpha : 0.8) : alpha / 3;
       pen.strokeStyle = a.colour === b.colour ? a.colour : LINE;
       stroke(edge);
     }
@@ -179,41 +180,47 @@ class NetworkCanvas {
     });
     Object.assign(pen, { globalAlpha: 1, fillStyle: INK, strokeStyle: "rgba(255,255,255,0.85)" });
     const inView = (x, y) => x >= 0 && y >= 0 && x <= clientWidth && y <= clientHeight;
-    const place = (text, x, y, size) => {
+    const place = (lines, x, y, size) => {
       if (!inView(x, y)) return false;
-      const half = pen.measureText(text).width / 2 + 1;
-      x = clamp(x, half, clientWidth - half);
-      if (
-        taken.some(
-          (box) =>
-            Math.abs(box.x - x) < box.half + half && Math.abs(box.y - y) < (box.size + size) / 2,
-        )
-      )
-        return false;
-      taken.push({ x, y, half, size });
-      pen.strokeText(text, x, y);
-      pen.fillText(text, x, y);
+      const half = Math.max(...lines.map((line) => pen.measureText(line).width)) / 2 + 1;
+      const box = { x: clamp(x, half, clientWidth - half), y, half, height: size * lines.length };
+      const covers = (other) =>
+        Math.abs(other.x - box.x) < other.half + half &&
+        Math.abs(other.y - y) < (other.height + box.height) / 2;
+      if (taken.some(covers)) return false;
+      taken.push(box);
+      lines.forEach((line, i) => {
+        const middle = y + (i - (lines.length - 1) / 2) * size;
+        pen.strokeText(line, box.x, middle);
+        pen.fillText(line, box.x, middle);
+      });
       return true;
     };
-    const titleSize = clamp(this.unit * 0.28, 10.5, 16);
-    pen.font = `600 ${titleSize}px ${FONT}`;
-    for (const { lines, px, py, radius } of this.communities) {
-      if (radius * this.unit < 24) continue;
-      const top = py - radius * this.unit - ((lines.length - 1) * (titleSize + 1)) / 2;
-      lines.every((line, i) => place(line, px, top + i * (titleSize + 1), titleSize));
-    }
+    const onRim = (key, side, style, size) => {
+      pen.font = `${style} ${size}px ${FONT}`;
+      for (const { px, py, radius, [key]: lines } of this.communities) {
+        if (radius * this.unit < 24 || !lines.length) continue;
+        [radius, radius - 0.2].some((reach) =>
+          place(lines, px, py + side * reach * this.unit, size),
+        );
+      }
+    };
+    onRim("title_lines", -1, "600", clamp(this.unit * 0.28, 10.5, 17));
+    if (this.unit >= 24) onRim("pathway_lines", 1, "italic", clamp(this.unit * 0.2, 10, 13.5));
     const roomy = this.unit >= 34;
     const named = this.byDegree.filter(
       (node) => inView(node.px, node.py) && (roomy || (focus?.size <= 15 && focus.has(node))),
     );
     for (const { px, py } of named)
-      taken.push({ x: px, y: py, half: this.radius / 2, size: this.radius });
+      taken.push({ x: px, y: py, half: this.radius / 2, height: this.radius });
     const size = clamp(this.unit * 0.17, 9, 12.5);
     const gap = this.radius + size * 0.7;
     pen.font = `${size}px ${FONT}`;
     for (const node of focus ? named.sort((a, b) => focus.has(b) - focus.has(a)) : named) {
-      pen.globalAlpha = !focus || focus.has(node) ? 1 : 0.4;
-      [gap, -gap].some((offset) => place(shorten(node.id, 24), node.px, node.py + offset, size));
+      pen.globalAlpha = !focus || focus.has(node) ? 1 : 0.6;
+      [-gap * node.label_side, gap * node.label_side].some((offset) =>
+        place([shorten(node.id, 24)], node.px, node.py + offset, size),
+      );
     }
   }
 }

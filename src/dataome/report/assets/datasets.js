@@ -7,6 +7,11 @@ function describe(id) {
   return [tissue, disease].filter(Boolean).join(" · ");
 }
 
+function describePair(a, b) {
+  const lines = [...new Set([a, b].map(describe))].filter(Boolean);
+  return soft(lines.map((line) => h("span", { class: "line" }, line)));
+}
+
 function datasetDetails(id) {
   const shared = DATA.shared_samples.filter(({ a, b }) => a === id || b === id);
   const design = DATA.rex?.designs.find(({ dataset, note }) => dataset === id && note);

@@ -1,5 +1,7 @@
 // The Diseases tab: links between diseases, weighted by their similar pairs of datasets.
 
+const LINKED = DATA.diseases?.nodes[0].column;
+
 function diseasesTab() {
   const { nodes, links } = DATA.diseases;
   const pairsOf = groupBy(DATA.network?.groups ?? [], ({ group }) => group);
@@ -46,9 +48,9 @@ function diseasesTab() {
     draw();
     fill(
       panel,
-      h("h2", {}, "Which diseases resemble each other?"),
+      h("h2", {}, LINKED === "disease" ? "Which diseases are alike?" : `Links by ${LINKED}`),
       soft(
-        "A link's weight counts the edges between datasets of the two diseases. Circles grow with the number of datasets. Click a link for its genes.",
+        "A link's weight counts the edges between the datasets of its two ends. Circles grow with the number of datasets. Click a link for its genes.",
       ),
       h("h3", {}, "Ranked links"),
       table(

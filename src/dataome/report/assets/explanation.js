@@ -84,4 +84,4 @@ function explainer({ genes, terms, map, enriched }, heading) {
       : null;
 }
 
-const explainGroup = explainer(DATA.explanations, "Explaining genes, best first");
+const explainGroup = explainer(DATA.explanations, "Best explaining genes");

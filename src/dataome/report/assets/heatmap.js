@@ -1,7 +1,7 @@
 // A heat map. Cells have `row`, `column`, `value`, `title`, and may have `pick`.
 
 function heatMap(rows, columns, cells) {
-  const side = 20;
+  const side = clamp(Math.round(540 / columns.length), 20, 60);
   const margin = (names) => 14 + 7.4 * Math.min(30, Math.max(...names.map((name) => name.length)));
   const [width, height] = [side * columns.length, side * rows.length];
   const largest = cells.reduce((most, { value }) => Math.max(most, value), 0) || 1;
@@ -37,5 +37,5 @@ function heatMap(rows, columns, cells) {
       label(name, `translate(${(i + 0.5) * side},${height + 6}) rotate(-90)`),
     ),
   );
-  return { picture, scale: ramp(0, largest) };
+  return { picture, scale: h("span", {}, ramp(0, largest), " (square-root scale)") };
 }

@@ -2,7 +2,7 @@
 
 const TABS = [
   { name: "Network", build: networkTab, present: DATA.network },
-  { name: "Diseases", build: diseasesTab, present: DATA.diseases },
+  { name: LINKED === "disease" ? "Diseases" : "Links", build: diseasesTab, present: DATA.diseases },
   { name: "ADC", build: adcTab, present: DATA.adc },
   { name: "REx", build: rexTab, present: DATA.rex },
   { name: "Datasets", build: datasetsTab, present: DATA.datasets.length },

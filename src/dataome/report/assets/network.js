@@ -3,7 +3,8 @@
 const FIRST_EDGES = 5000;
 
 function networkTab() {
-  const { nodes, edges, listed, total, neighbours, communities, groups, colour_by } = DATA.network;
+  const { nodes, edges, listed, total, neighbours, communities, cliques, groups, colour_by } =
+    DATA.network;
   for (const pair of [...edges, ...neighbours]) [pair.a, pair.b] = [nodes[pair.a], nodes[pair.b]];
   for (const node of nodes)
     node.record = { community: node.community, ...DATASETS.get(node.id), id: node.id };
@@ -37,20 +38,17 @@ function networkTab() {
 
   function whyLinked(group, datasets) {
     // Stems hold only letters, digits and ._-, so a shell takes each as one plain word.
+    const mode = DATA.parameters.published === "true" ? " --published" : "";
     const files = datasets.slice(0, 10).map((node) => `signatures/${node.stem}.h5ad`);
     return (
       explainGroup(group) ?? [
         notice("No explanation was stored for this. To make one, run in the results folder:"),
-        h("pre", {}, `dataome explain ${files.join(" ")} -k 200 -o genes.tsv`),
+        h("pre", {}, `dataome explain ${files.join(" ")} -o genes.tsv${mode}`),
       ]
     );
   }
 
   function showOverview() {
-    const cliques = groupBy(
-      groups.filter(({ kind }) => kind === "clique"),
-      ({ group }) => group,
-    );
     const strongest = edges.slice(0, Math.max(explained.size, 20));
     show(
       null,
@@ -74,7 +72,7 @@ function networkTab() {
         table(
           rows,
           {
-            Community: (c) => h("span", {}, dot(c.colour), c.title),
+            Community: (c) => h("span", {}, dot(c.colour), c.title, h("small", {}, c.pathway)),
             Datasets: (c) => c.size,
             Edges: (c) => c.edges,
           },
@@ -88,8 +86,8 @@ function networkTab() {
           { first: 8, pick: showEdge },
         ),
       ),
-      section("Cliques", [...cliques], (rows) =>
-        chips(rows.map(([name, pairs]) => link(name, () => showClique(name, pairs)))),
+      section("Cliques", cliques, (rows) =>
+        table(rows, { Clique: (c) => c.group, Datasets: (c) => c.size }, { pick: showClique }),
       ),
     );
   }
@@ -109,12 +107,7 @@ function networkTab() {
         " – ",
         link(b.id, () => showNode(b)),
       ),
-      soft(
-        [a, b]
-          .map(({ id }) => describe(id))
-          .filter(Boolean)
-          .join(" and "),
-      ),
+      describePair(a.id, b.id),
       facts({ similarity, p, q, "c-SKL": cskl, "shared features": shared_features }),
       !edge.significant &&
         notice(
@@ -159,13 +152,13 @@ function networkTab() {
     );
   }
 
-  function showClique(name, pairs) {
-    const ids = new Set(pairs.flatMap(({ a, b }) => [a, b]));
+  function showClique({ group, members: list }) {
+    const datasets = nodes.filter(({ id }) => `;${list};`.includes(`;${id};`));
     showGroup(
-      name,
-      "Datasets that are all linked to each other",
-      name,
-      nodes.filter(({ id }) => ids.has(id)),
+      group,
+      `${count(datasets.length, "dataset")}, all linked to each other`,
+      group,
+      datasets,
     );
   }
 
