@@ -1,11 +1,21 @@
 import pandas as pd
 import pytest
 
-from dataome.adc.settings import Settings
-from dataome.adc.steps import write_collection
+from dataome.cli.main import invoke
 from dataome.io.tables import read_table
 
 IDS = ["007", "=a b", "id", "other genes"]
+
+
+def run_steps(inputs, folder, *summary_options):
+    correlations, chosen, whole = folder / "c", folder / "chosen", folder / "whole"
+    for step in [
+        ["correlate", inputs, "--output-folder", correlations],
+        ["adc-pairs", correlations, "-o", chosen],
+        ["adc-block", correlations, "--pairs", chosen, "-o", whole / "pairs", "--fdr", 0.3],
+        ["adc-summary", whole / "pairs", "--pairs", chosen, "-o", whole, *summary_options],
+    ]:
+        assert invoke(list(map(str, step))) == 0
 
 
 @pytest.fixture(scope="module")
@@ -16,13 +26,7 @@ def folder(modular, tmp_path_factory):
         genes = range(1000, 1300) if name == "other genes" else range(300)
         modular(name, [60, 400][number % 2], genes).save(folder / f"s/{number}.dat")
     (folder / "links").write_text("G0000\tG0020\nG0000\tG0040\n")
-    write_collection(
-        sorted((folder / "s").iterdir()),
-        folder / "whole",
-        Settings(fdr=0.3),
-        correlations=folder / "c",
-        interactions=folder / "links",
-    )
+    run_steps(folder / "s", folder, "--interactions", folder / "links")
     return folder
 
 
@@ -59,8 +63,8 @@ def test_a_pair_without_shared_genes_is_listed_with_its_reason(folder):
 
 
 def test_a_single_dataset_gives_empty_tables(folder, tmp_path):
-    write_collection([folder / "s/0.dat"], tmp_path, Settings(), correlations=tmp_path / "c")
-    assert [len(path.read_text().splitlines()) for path in tmp_path.glob("*.tsv")] == [1] * 10
+    run_steps(folder / "s/0.dat", tmp_path)
+    assert [len(path.read_text().splitlines()) for path in tmp_path.glob("whole/*.tsv")] == [1] * 10
 
 
 def test_a_large_collection_gets_the_networks_edges(cli, folder, tmp_path):
@@ -90,8 +94,8 @@ def test_a_raw_table_is_sent_to_standardize(cli, folder, test_data, tmp_path):
 
 
 def test_one_id_twice_is_refused(cli, folder, tmp_path):
-    twice = [folder / "s/0.dat"] * 2
-    assert "id of two inputs" in cli.fails("correlate", *twice, "--output-folder", tmp_path)
+    twice = [folder / "c/007.h5ad"] * 2
+    assert "id of two inputs" in cli.fails("adc-pairs", *twice, "-o", tmp_path / "pairs")
 
 
 def test_correlations_never_replace_their_input(cli, modular, tmp_path):

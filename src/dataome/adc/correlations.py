@@ -5,7 +5,7 @@ from __future__ import annotations
 import math
 from collections.abc import Iterable
 from contextlib import suppress
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from pathlib import Path
 from typing import Any
 
@@ -18,7 +18,7 @@ from dataome.adc.settings import MAX_GENES, Settings
 from dataome.errors import DataomeError
 from dataome.io import store
 from dataome.io.atomic import PathLike
-from dataome.io.dataset import Dataset, as_dataset
+from dataome.io.dataset import Dataset
 from dataome.io.features import examples
 
 FORMAT = store.Format("dataome-correlations", 1, "correlate")
@@ -92,7 +92,7 @@ def correlate(
 
     The cells are read once, in blocks.
     """
-    dataset = as_dataset(dataset)
+    dataset = dataset if isinstance(dataset, Dataset) else _open_dataset(dataset)
     columns = chosen_columns(dataset, Settings(max_genes=max_genes).max_genes)
     check_memory([dataset], max_genes)
     samples, genes = dataset.values.shape[0], len(columns)
@@ -159,7 +159,12 @@ def open_source(source: Correlations | Dataset | PathLike) -> Correlations | Dat
         return source
     stamp = store.read_stamp(source)
     is_correlated = stamp is not None and stamp.format == FORMAT.name
-    return Correlations.open(source) if is_correlated else Dataset.open(source)
+    return Correlations.open(source) if is_correlated else _open_dataset(source)
+
+
+def _open_dataset(path: PathLike) -> Dataset:
+    """Without the cells' names and annotation, which alone would grow with their number."""
+    return replace(Dataset.open(path), obs=pd.DataFrame())
 
 
 def as_correlations(

@@ -7,22 +7,21 @@ from pathlib import Path
 from dataome.adc import choice, pair_tables
 from dataome.adc.collection import check_distinct, compare_pair
 from dataome.adc.correlations import FORMAT, Correlations, correlate
-from dataome.adc.hubs import Interactions
 from dataome.adc.pair_tables import pair_file_name
 from dataome.adc.settings import Settings
-from dataome.adc.summary import write_summary
 from dataome.errors import DataomeError
 from dataome.io import dataset, store
-from dataome.io.atomic import PathLike, file_name
+from dataome.io.atomic import PathLike
+from dataome.io.batch import batch_targets
 from dataome.io.tables import read_parts, write_table
 from dataome.parallel import map_threads, progress
 
 log = logging.getLogger(__name__)
 
 
-def _by_id(paths: Sequence[PathLike], kind: store.Format) -> dict[str, PathLike]:
+def _by_id(paths: Sequence[PathLike]) -> dict[str, PathLike]:
     """The files in order of their ids."""
-    ids = [store.check_stamp(path, store.read_stamp(path), kind).id for path in paths]
+    ids = [store.check_stamp(path, store.read_stamp(path), FORMAT).id for path in paths]
     check_distinct(ids)
     return dict(sorted(zip(ids, paths, strict=True)))
 
@@ -34,16 +33,11 @@ def write_correlations(
     folder: PathLike | None = None,
     max_genes: int | None = None,
     threads: int | None = None,
-) -> list[Path]:
+) -> None:
     """Correlate one dataset into ``output``, or each of many into ``folder``."""
-    sources = _by_id(paths, dataset.FORMAT)
-    targets = [Path(output or Path(folder or "", f"{file_name(id_)}.h5ad")) for id_ in sources]
-    if both := {Path(path).resolve() for path in paths} & {path.resolve() for path in targets}:
-        raise DataomeError(f"{min(both)}: is an input; choose another folder for the output.")
-    work = list(zip(sources.values(), targets, strict=True))
+    work = batch_targets(paths, dataset.FORMAT, output=output, folder=folder)
     for source, target in progress(work, "Correlating" if len(work) > 1 else None):
         correlate(source, max_genes=max_genes, threads=threads).save(target)
-    return targets
 
 
 def write_chosen_pairs(
@@ -54,7 +48,7 @@ def write_chosen_pairs(
     similarities: PathLike | None = None,
 ) -> None:
     """Choose pairs of correlated datasets: all, the network's edges, or the most alike."""
-    files = _by_id(paths, FORMAT)
+    files = _by_id(paths)
     ids, limit = list(files), settings.max_adc_pairs
     possible = len(ids) * (len(ids) - 1) // 2
     if possible <= limit:
@@ -104,43 +98,20 @@ def write_block(
     block: int = 1,
     blocks: int = 1,
     threads: int | None = None,
-) -> list[Path]:
+) -> None:
     """Compare every ``blocks``-th of the chosen pairs, starting from number ``block``."""
     if not 1 <= block <= blocks:
         raise DataomeError(f"--block: cannot be {block} of {blocks}; give 1 to {blocks}.")
-    files = _by_id(paths, FORMAT)
+    files = _by_id(paths)
     chosen = pair_tables.read_chosen(pairs)[block - 1 :: blocks]
     if missing := sorted({identifier for pair in chosen for identifier in pair} - set(files)):
         raise DataomeError(
             f"{pairs}: names {missing[0]}, which is not among the inputs; add its correlations."
         )
 
-    def write(pair: tuple[str, str]) -> Path:
+    def write(pair: tuple[str, str]) -> None:
         target = Path(folder, pair_file_name(*pair))
         write_pair(files[pair[0]], files[pair[1]], target, settings, threads=threads)
-        return target
 
     Path(folder).mkdir(parents=True, exist_ok=True)
-    return list(map_threads(write, chosen, threads=threads, label="ADC"))
-
-
-def write_collection(
-    paths: Sequence[PathLike],
-    folder: PathLike,
-    settings: Settings,
-    *,
-    correlations: PathLike,
-    similarities: PathLike | None = None,
-    interactions: PathLike | None = None,
-    threads: int | None = None,
-) -> None:
-    """All the steps, from standardised datasets. ``correlations`` is a folder for working files."""
-    if interactions:
-        Interactions.read(interactions)  # A bad table is refused before the long work.
-    files = write_correlations(
-        paths, folder=correlations, max_genes=settings.max_genes, threads=threads
-    )
-    chosen = Path(correlations, ".chosen.tsv")
-    write_chosen_pairs(files, chosen, settings, similarities=similarities)
-    tables = write_block(files, chosen, Path(folder, "pairs"), settings, threads=threads)
-    write_summary(tables, chosen, folder, interactions=interactions)
+    list(map_threads(write, chosen, threads=threads, label="ADC"))
