@@ -1,0 +1,50 @@
+#!/usr/bin/env nextflow
+// The steps of `dataome run`, as separate tasks for containers and clusters. See docs/nextflow.md.
+
+include { BUILD_LIBRARY } from './modules/build_library'
+include { REPORT } from './modules/report'
+include { ADC_METHOD } from './subworkflows/adc'
+include { CSKL_METHOD } from './subworkflows/cskl'
+include { PREPARE } from './subworkflows/prepare'
+include { REX_METHOD } from './subworkflows/rex'
+include { SEARCH } from './subworkflows/search'
+include { byName } from './subworkflows/channels'
+include { isSet ; optionsOf ; pathOf } from './subworkflows/inputs'
+include { checkParameters ; helpText } from './subworkflows/usage'
+
+workflow {
+    if (isSet('help')) {
+        log.info(helpText())
+    }
+    else {
+        checkParameters()
+        library = params.library ? libraryIn(pathOf('library')) : COLLECTION(pathOf('input'))
+        if (params.query) {
+            SEARCH(library)
+        }
+    }
+}
+
+def libraryIn(path) {
+    return file(path.endsWith('/') ? "${path}library.h5" : path, glob: false, checkIfExists: true)
+}
+
+workflow COLLECTION {
+    take:
+    sheet
+
+    main:
+    // PLAN_BATCHES refuses any other word.
+    methods = params.methods.toString().toLowerCase().replace('-', '').findAll(/\w+/)
+    prepared = PREPARE(sheet)
+    none = channel.empty()
+    cskl = 'cskl' in methods ? CSKL_METHOD(prepared.standardized, prepared.sides, prepared.datasets) : [signatures: [], pairs: [], tables: none, explanations: none]
+    adc = 'adc' in methods ? ADC_METHOD(prepared.standardized, cskl.pairs) : none
+    rex = 'rex' in methods ? REX_METHOD(prepared.standardized) : [folder: [], tables: none]
+
+    REPORT(byName(prepared.tables.mix(cskl.tables, rex.tables)), byName(cskl.explanations), byName(adc), optionsOf('report'))
+    library = methods == ['adc'] ? none : BUILD_LIBRARY(cskl.signatures, cskl.pairs, prepared.datasets, rex.folder, optionsOf('build-library'))
+
+    emit:
+    library
+}

@@ -1,0 +1,28 @@
+process BUILD_LIBRARY {
+    label 'whole'
+    container "${params.container_prefix}/build-library:${workflow.manifest.version}"
+
+    input:
+    path signatures, stageAs: 'signatures/?'
+    path pairs
+    path datasets
+    path rex
+    tuple val(options), path(files, stageAs: 'staged/?')
+
+    output:
+    path 'results/library.h5'
+
+    script:
+    """
+    ${options.links}
+    dataome-build-library ${signatures ? "signatures/* --pairs ${pairs}" : ''} --datasets ${datasets} \\
+        ${rex ? "--model ${rex}/model.h5" : ''} -o results/library.h5 \\
+        ${options.flags} ${task.ext.args ?: ''}
+    """
+
+    stub:
+    """
+    mkdir results
+    touch results/library.h5
+    """
+}

@@ -1,0 +1,38 @@
+// Genes that keep their co-expressed partners across datasets.
+
+include { ADC_BLOCK } from '../modules/adc_block'
+include { ADC_PAIRS } from '../modules/adc_pairs'
+include { ADC_SUMMARY } from '../modules/adc_summary'
+include { CORRELATE } from '../modules/correlate'
+include { ENRICH } from '../modules/enrich'
+include { asFolders ; inOrder } from './channels'
+include { optionsOf } from './inputs'
+
+workflow ADC_METHOD {
+    take:
+    standardized
+    similarities
+
+    main:
+    correlations = inOrder(asFolders(CORRELATE(standardized, optionsOf('correlate'))))
+    chosen = ADC_PAIRS(correlations, similarities, optionsOf('adc-pairs'))
+    blocks = chosen.flatMap { table ->
+        def count = Math.max(1, Math.ceil((table.countLines() - 1) / params.adc_block_size.toString().toInteger()) as int)
+        (1..count).collect { number -> [[id: number, blocks: count], table] }
+    }
+    compared = inOrder(asFolders(ADC_BLOCK(blocks, correlations, optionsOf('adc-block'))))
+    summary = ADC_SUMMARY(compared, chosen, optionsOf('adc-summary'))
+
+    lists = summary.filter { _tables -> params.gene_sets }.flatMap { tables ->
+        def folder = tables[0].parent
+        [
+            [[id: 'adc/terms', map: 'adc/map'], folder.resolve('genes.tsv'), folder.resolve('background.tsv')],
+            [[id: 'adc/common_terms'], folder.resolve('common_genes.tsv'), []],
+        ]
+    }
+    terms = ENRICH(lists, optionsOf('enrich'))
+    tables = summary.mix(terms.map { _meta, files -> files }).flatten()
+
+    emit:
+    tables
+}

@@ -1,0 +1,64 @@
+// The network of similar datasets, with the genes and pathways behind it.
+
+include { BOOTSTRAP } from '../modules/bootstrap'
+include { BUILD_NETWORK } from '../modules/build_network'
+include { CSKL } from '../modules/cskl'
+include { DECOMPOSE } from '../modules/decompose'
+include { ENRICH } from '../modules/enrich'
+include { EXPLAIN } from '../modules/explain'
+include { REMOVE_AXES } from '../modules/remove_axes'
+include { SHARED_SAMPLES } from '../modules/shared_samples'
+include { asFolders ; inOrder } from './channels'
+include { isSet ; optionsOf } from './inputs'
+
+// From [side, folders], the blocks that hold each pair of datasets once: within and between sides.
+def blocksOf(sides) {
+    return sides.collectMany { side, folders ->
+        def later = sides.findAll { other, _folders -> other > side }
+        [[[id: "${side}x${side}".toString()], folders, []]] + later.collect { other, against -> [[id: "${side}x${other}".toString()], folders, against] }
+    }
+}
+
+workflow CSKL_METHOD {
+    take:
+    standardized
+    sides
+    datasets
+
+    main:
+    batches = asFolders(DECOMPOSE(standardized, optionsOf('decompose')))
+    if (params.remove) {
+        // Each signature now depends on all the others, so their sides need not be stable.
+        signatures = REMOVE_AXES(inOrder(batches), datasets, optionsOf('remove-axes'))
+        grouped = signatures.map { folder -> folder.listFiles().sort().toList().collate(params.block_size.toString().toInteger()).indexed().collect { side, files -> [side, files] } }
+    }
+    else {
+        signatures = inOrder(batches)
+        grouped = batches
+            .join(sides)
+            .toSortedList { a, b -> a[0].id <=> b[0].id }
+            .map { all -> all.groupBy { batch -> batch[2] }.collect { side, members -> [side, members.collect { batch -> batch[1] }] } }
+    }
+    blocks = grouped.flatMap { all -> blocksOf(all) }
+
+    scores = inOrder(CSKL(blocks, optionsOf('cskl')))
+    shared = inOrder(SHARED_SAMPLES(blocks, optionsOf('shared-samples')))
+    pool = isSet('published') ? inOrder(standardized) : []
+    BOOTSTRAP(scores, shared, signatures, pool, isSet('parquet') ? 'pairs.parquet' : 'pairs.tsv', optionsOf('bootstrap'))
+    pairs = BOOTSTRAP.out.pairs
+
+    network = BUILD_NETWORK(pairs, datasets, optionsOf('build-network'))
+    EXPLAIN(signatures, network, optionsOf('explain'))
+    lists = EXPLAIN.out
+        .filter { _genes, _background -> params.gene_sets }
+        .map { genes, background -> [[id: 'explanations/terms', map: 'explanations/map'], genes, background] }
+    terms = ENRICH(lists, optionsOf('enrich'))
+    tables = network.mix(BOOTSTRAP.out.shared)
+    explanations = EXPLAIN.out.mix(terms.map { _meta, files -> files }).flatten()
+
+    emit:
+    signatures
+    pairs
+    tables
+    explanations
+}

@@ -1,0 +1,79 @@
+// From a samplesheet to batches of standardised datasets, and the table that describes them.
+
+include { DESCRIBE } from '../modules/describe'
+include { FETCH } from '../modules/fetch'
+include { JOIN_TABLES } from '../modules/join_tables'
+include { LIST_INPUTS } from '../modules/list_inputs'
+include { PLAN_BATCHES } from '../modules/plan_batches'
+include { STANDARDIZE } from '../modules/standardize'
+include { asFolders ; inOrder } from './channels'
+include { keepText ; locate ; optionsOf ; readJson } from './inputs'
+
+// For each cell of the sheet, the first of its readings that exists.
+def findInputs(listed, sheet) {
+    def folders = [sheet.parent, sheet.toRealPath().parent].unique()
+    def found = readJson(listed).collectEntries { cell, readings ->
+        [cell, readings.findResult { reading -> folders.findResult { folder -> locate(folder.resolve(reading)) } }]
+    }
+    return keepText(groovy.json.JsonOutput.toJson(found.findAll { _cell, path -> path }), 'found.json')
+}
+
+// The plan is made again after any change, so its tables are kept by their content, for -resume.
+def keepCopy(table, name) {
+    return keepText(table.getText('UTF-8'), name)
+}
+
+def planned(plan, name) {
+    return plan.map { folder -> [[id: 'plan'], keepCopy(folder.resolve(name), name)] }
+}
+
+def named(downloads, name) {
+    return downloads.map { meta, files -> [meta, files.find { path -> path.name == name }] }
+}
+
+workflow PREPARE {
+    take:
+    sheet
+
+    main:
+    listed = LIST_INPUTS(sheet, optionsOf('list-inputs', [sheet]))
+    found = listed.map { path -> findInputs(path, file(sheet, glob: false)) }
+    PLAN_BATCHES(sheet, found, optionsOf('plan-batches', [sheet]))
+    plan = PLAN_BATCHES.out.plan
+
+    batches = plan.flatMap { folder ->
+        readJson(folder.resolve('plan.json')).batches.collect { batch -> [batch, keepCopy(folder.resolve("${batch.id}.tsv"), 'samplesheet.tsv')] }
+    }
+    remote = batches.filter { batch, _rows -> batch.remote }
+    downloads = FETCH(remote.map { batch, rows -> [[id: batch.id], rows] + optionsOf('fetch', batch.paths) })
+    ready = batches
+        .filter { batch, _rows -> !batch.remote }
+        .mix(remote.map { batch, _rows -> [[id: batch.id], batch] }.join(downloads).map { _meta, batch, files -> [batch, files] })
+    STANDARDIZE(ready.map { batch, files -> [[id: batch.id], files] + optionsOf('standardize', batch.paths) })
+    standardized = asFolders(STANDARDIZE.out.datasets)
+    STANDARDIZE.out.skipped.join(standardized, remainder: true).map { _meta, _table, folder -> folder != null }.collect().subscribe { usable ->
+        usable.any() || error("${sheet}: none of its datasets can be used; run without --skip_invalid to see why.")
+    }
+
+    // A fetched row comes first, and so takes the place of the row that asked for it.
+    rows = inOrder(named(downloads, 'samplesheet.tsv').mix(planned(plan, 'rows.tsv')))
+    causes = inOrder(named(downloads, 'skipped.tsv')).concat(inOrder(STANDARDIZE.out.skipped.mix(planned(plan, 'skipped.tsv')))).flatten().toList()
+    joined = JOIN_TABLES(
+        rows.map { tables -> [[id: 'rows.tsv'], tables] }.mix(causes.map { tables -> [[id: 'results/skipped.tsv'], tables] }),
+        optionsOf('join-tables'),
+    )
+    DESCRIBE(inOrder(standardized), joined.first { table -> table.name == 'rows.tsv' }, optionsOf('describe'))
+
+    plan
+        .map { folder -> "dataome: ${readJson(folder.resolve('plan.json')).version}\npipeline: ${workflow.manifest.version}\nnextflow: ${nextflow.version}\n".toString() }
+        .collectFile(name: 'versions.yml', storeDir: "${params.outdir}/pipeline_info")
+    sides = batches.map { batch, _rows -> [[id: batch.id], batch.side] }
+    datasets = DESCRIBE.out
+    tables = DESCRIBE.out.mix(joined.filter { table -> table.name == 'skipped.tsv' }, PLAN_BATCHES.out.parameters)
+
+    emit:
+    standardized
+    sides
+    datasets
+    tables
+}

@@ -1,0 +1,23 @@
+// Comparisons in which the same things changed.
+
+include { CONTRASTS } from '../modules/contrasts'
+include { GSEA } from '../modules/gsea'
+include { REX } from '../modules/rex'
+include { asFolders ; inOrder } from './channels'
+include { optionsOf } from './inputs'
+
+workflow REX_METHOD {
+    take:
+    standardized
+
+    main:
+    contrasts = asFolders(CONTRASTS(standardized, optionsOf('contrasts')))
+    encodings = asFolders(GSEA(contrasts, optionsOf('gsea')))
+    REX(inOrder(encodings), optionsOf('rex'))
+    folder = REX.out.folder
+    tables = REX.out.folder.mix(REX.out.retrievals)
+
+    emit:
+    folder
+    tables
+}

@@ -1,0 +1,32 @@
+// What the pipeline says about its parameters before any task starts.
+
+include { definitions ; groups } from './inputs'
+
+def helpText() {
+    def sections = groups().collect { group ->
+        def lines = group['properties'].collect { name, option ->
+            def kind = option['enum']?.join('|') ?: option['format'] ?: option['type']
+            def preset = option['default'] in [null, false] ? '' : " [default: ${option['default']}]"
+            "  --${name}${kind == 'boolean' ? '' : ' ' + kind.toString().replace('file-path', 'file')}\n      ${option.description}${preset}"
+        }
+        "${group.title}\n${lines.join('\n')}"
+    }
+    return ([workflow.manifest.description, 'nextflow run . --input SHEET --outdir RESULTS [-profile docker]'] + sections).join('\n\n')
+}
+
+// Types and ranges are checked by the first tasks, with the command line's own definitions.
+def checkParameters() {
+    def known = definitions()
+    def unknown = params.keySet().findAll { name -> !known.containsKey(name) && name == name.toLowerCase() }
+    if (unknown) {
+        error("--${unknown.join(', --')}: no such parameter; names have underscores, as in --gene_sets, and --help lists them.")
+    }
+    known.each { name, option ->
+        if (option['type'] == 'boolean' && !(params[name].toString() in ['true', 'false'])) {
+            error("--${name} ${params[name]}: give true or false.")
+        }
+    }
+    if (params.library ? params.input || !params.query : !params.input) {
+        error('Give --input SHEET, or else --library RESULTS and --query FILE; --help lists all parameters.')
+    }
+}
