@@ -1,6 +1,7 @@
 """Gene symbols that a spreadsheet took for dates."""
 
 import re
+from collections.abc import Container
 from datetime import date, timedelta
 
 _MONTHS = ("jan", "feb", "mar", "apr", "may", "jun", "jul", "aug", "sep", "oct", "nov", "dec")
@@ -15,7 +16,7 @@ _FORMS = [
 DATE = f"^({'|'.join(_FORMS)})$"
 """A pattern for every form in which a spreadsheet writes a date, the bare day number included."""
 
-_FAMILIES = {
+_FAMILIES: dict[int, dict[str, Container[int]]] = {
     3: {"MARCH": range(1, 12), "MARC": (1, 2)},
     9: {"SEPT": range(1, 15), "SEP": (15,)},
     10: {"OCT": range(1, 12)},

@@ -10,7 +10,8 @@ from threading import Lock
 import pandas as pd
 
 from dataome.errors import DataomeError
-from dataome.io.atomic import Outputs, PathLike, file_name
+from dataome.io.atomic import Outputs, PathLike
+from dataome.io.batch import dataset_file
 from dataome.io.samplesheet import list_problems, read_samplesheet
 from dataome.io.tables import write_table
 from dataome.parallel import map_threads
@@ -41,7 +42,7 @@ class Targets:
         self._lock = Lock()
 
     def claim(self, identifier: str, row_id: str) -> Path:
-        target = self._folder / f"{file_name(identifier)}.h5ad"
+        target = dataset_file(self._folder, identifier)
         with self._lock:
             owner = self._owners.setdefault(identifier.casefold(), (row_id, identifier))
         if owner != (row_id, identifier):
