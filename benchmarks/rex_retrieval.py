@@ -14,7 +14,6 @@ from harness import DATAOME, print_table, run_measured, scratch
 from scipy.special import logsumexp
 
 import dataome
-from dataome.io.atomic import file_name
 from dataome.rex.collection import gather
 from dataome.rex.encoding import encode
 from dataome.rex.fitting import fit
@@ -25,30 +24,39 @@ DATA = Path(__file__).resolve().parents[2] / "shared" / "data"
 SIZES = [(5, 5), (10, 10), (20, 20), (20, 40), (40, 20), (40, 40), (80, 80)]
 
 
-def case_control(comparisons, studies, *, per_side=None, seed=0):
-    """A dataset for each comparison, with all its samples or a random few."""
-    rng = np.random.default_rng(seed)
+def case_control(comparisons, sheet, folder):
+    """Standardise the samples of each comparison as a dataset of their own."""
     for row in comparisons.itertuples():
-        study = studies[row.study]
-        values = study.obs[row.factor].astype(str)
-        sides = [
-            rng.permutation(np.flatnonzero(values == v))[:per_side] for v in (row.case, row.control)
-        ]
-        obs = pd.DataFrame({"status": np.repeat(["case", "control"], [len(s) for s in sides])})
-        matrix = study.values.load()[np.concatenate(sides)]
-        yield dataome.Dataset.from_values(row.id, matrix, features=study.features, obs=obs)
+        study = sheet.loc[row.study]
+        samples = pd.read_csv(folder / study["samples"], sep="\t", dtype=str).set_index("sample")
+        status = samples[row.factor].map({row.case: "case", row.control: "control"}).dropna()
+        values = dataome.read(folder / study["path"]).to_df().loc[status.index].T
+        dataset = dataome.standardize(values, identifier=row.id, scale=study["scale"])
+        yield replace(dataset, obs=status[dataset.obs.index].to_frame("status"))
 
 
-def retrieval(comparisons, studies, sets, ontology, terms):
+def four_a_side(datasets, seed):
+    rng = np.random.default_rng(seed)
+    for dataset in datasets:
+        sides = dataset.obs.groupby("status").indices.values()
+        rows = np.concatenate([rng.permutation(side)[:4] for side in sides])
+        yield dataome.Dataset.from_values(
+            dataset.id,
+            dataset.values.load()[rows],
+            features=dataset.features,
+            obs=dataset.obs.iloc[rows],
+        )
+
+
+def retrieval(collection, sets, ontology, terms):
     def score(datasets):
         found = dataome.retrieve_experiments(
             datasets, sets, ontology=ontology, condition_terms=terms
         )
         return found.tables["evaluation"].set_index("method"), found.tables["evaluation_tests"]
 
-    full, tests = score(case_control(comparisons, studies))
-    draws = (case_control(comparisons, studies, per_side=4, seed=seed) for seed in range(5))
-    few = sum(score(datasets)[0]["ndcg"] for datasets in draws) / 5
+    full, tests = score(collection)
+    few = sum(score(four_a_side(collection, seed))[0]["ndcg"] for seed in range(5)) / 5
     tests = tests[(tests["method_a"] == "Spearman") | (tests["method_b"] == "Spearman")]
     q = dict(
         zip(
@@ -75,7 +83,7 @@ def retrieval(comparisons, studies, sets, ontology, terms):
 
 def model_sizes(studies, sets):
     """Hold out each third of the studies in turn, and ask how probable the model finds them."""
-    parts = gather([encode(dataome.contrasts(study), sets) for study in studies.values()], sets)
+    parts = gather([encode(dataome.contrasts(study), sets) for study in studies], sets)
     parts = [part.observed for part in parts if part.is_usable]
     rows = []
     for modules, submodules in SIZES:
@@ -101,20 +109,18 @@ def main():
     )
     parser.add_argument("--quick", action="store_true", help="leave out the model's size")
     options = parser.parse_args()
-    work, sheet = scratch("rex-retrieval"), options.folder / "samplesheet.csv"
-    run_measured([*DATAOME, "standardize", "--sheet", sheet, "--output-folder", work])
-    families = pd.read_csv(sheet, index_col="id")["family"]
-    studies = {
-        name: dataome.Dataset.open(work / f"{file_name(name)}.h5ad") for name in families.index
-    }
+    work, path = scratch("rex-retrieval"), options.folder / "samplesheet.csv"
+    sheet = pd.read_csv(path, index_col="id")
     comparisons = pd.read_csv(options.folder / "comparisons.tsv", sep="\t", dtype=str)
     comparisons["id"] = [f"c{number:02}" for number in comparisons.index]
-    comparisons["family"] = comparisons["study"].map(families)
+    comparisons["family"] = comparisons["study"].map(sheet["family"])
     comparisons[["id", "term", "family"]].to_csv(work / "terms.csv", index=False)
     sets = GeneSets.read(options.gene_sets)
-    retrieval(comparisons, studies, sets, options.ontology, work / "terms.csv")
+    collection = list(case_control(comparisons, sheet, options.folder))
+    retrieval(collection, sets, options.ontology, work / "terms.csv")
     if not options.quick:
-        model_sizes(studies, sets)
+        run_measured([*DATAOME, "standardize", "--sheet", path, "--output-folder", work])
+        model_sizes(work.glob("*.h5ad"), sets)
 
 
 if __name__ == "__main__":

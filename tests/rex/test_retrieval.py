@@ -123,7 +123,30 @@ def test_profiles_are_correlated_on_shared_genes():
     profiles = similarity.Profiles.line_up(blocks, [np.arange(80), np.arange(30, 110)], 110)
     a, b = blocks[0][0, 30:].astype(float), blocks[1][0, :50].astype(float)
     cosine = a @ b / np.linalg.norm(a) / np.linalg.norm(b)
-    np.testing.assert_allclose(profiles.correlate(profiles), [[1, cosine], [cosine, 1]], atol=1e-5)
+    np.testing.assert_allclose(
+        profiles.correlate(profiles)[0], [[1, cosine], [cosine, 1]], atol=1e-5
+    )
+
+
+def test_the_expanded_score_is_the_cosine_of_the_summed_profiles():
+    values = np.random.default_rng(0).standard_t(3, (6, 50)).astype(np.float16)
+    profiles = similarity.Profiles.line_up([values], [np.arange(50)], 50)
+    gram, rows = profiles.correlate(profiles), np.arange(6)
+    neighbours = (rows[:, None] + [1, 2]) % 6
+    weights = np.tile([1.5, -1.0], (6, 1))
+    expansion = similarity.Expansion.of(neighbours, weights, rows, gram)
+    oriented = np.ones(6, bool)
+    scores, _ = similarity.closeness(expansion.between(expansion, gram, rows), oriented, oriented)
+
+    changes = values.astype(float)
+    sizes = abs(changes) - abs(changes).mean(axis=1, keepdims=True)
+    changes, sizes = (x / np.linalg.norm(x, axis=1, keepdims=True) for x in (changes, sizes))
+    a, b = neighbours.T
+    summed = np.hstack(
+        [3**0.5 * (changes + 1.5 * changes[a] - changes[b]), sizes + 1.5 * sizes[a] + sizes[b]]
+    )
+    summed /= np.linalg.norm(summed, axis=1, keepdims=True)
+    np.testing.assert_allclose(scores, summed @ summed.T, atol=1e-5)
 
 
 def test_fewer_genes_for_the_profiles_still_retrieve(studies, monkeypatch):
@@ -207,7 +230,7 @@ def test_encodings_that_do_not_belong_together_are_refused(chain, cli, studies, 
 
 def test_a_batch_never_writes_over_its_inputs(cli, studies, tmp_path):
     studies[0].save(tmp_path / "k0n0.h5ad")
-    assert "is also an input" in cli.fails("contrasts", tmp_path, "--output-folder", tmp_path)
+    assert "is an input" in cli.fails("contrasts", tmp_path, "--output-folder", tmp_path)
 
 
 def test_one_study_as_tables_and_as_anndata(cli, studies, tmp_path):

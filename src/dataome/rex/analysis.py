@@ -120,12 +120,12 @@ def _build_index(
     """The index, and the correlations of all its profiles."""
     model = fit(observed, settings)
     profiles, count = encoded.profiles, len(observed)
-    correlations = np.empty((count, count), np.float32)
+    correlations = np.empty((2, count, count), np.float32)
     nearest = []
     for span in progress(profiles.spans(), "Correlating comparisons"):
-        correlations[span] = profiles.take(span).correlate(profiles, first=span.start)
-        correlations[span, : span.start] = correlations[: span.start, span].T
-        nearest.append(retrieval.find_neighbours(encoded, span, correlations[span], encoded))
+        correlations[:, span] = profiles.take(span).correlate(profiles, first=span.start)
+        correlations[:, span, : span.start] = correlations[:, : span.start, span].transpose(0, 2, 1)
+        nearest.append(retrieval.find_neighbours(encoded, span, correlations[:, span], encoded))
     neighbours, weights = map(np.concatenate, zip(*nearest, strict=True))
     expansion = similarity.Expansion.of(neighbours, weights, np.arange(count), correlations)
     return Index(encoded, sets, model, expansion, settings), correlations
@@ -226,10 +226,11 @@ def _evaluate(
         changes += [pd.Series(change, study.genes) for change in study.fold_change[positions]]
     counts = baselines.edge_counts(index.encoded.active, observed.status.shape)
     theta = index.model.theta.mean(axis=0)[rows]
-    expanded = index.expansion.matrix(len(observed))[rows] @ correlations
+    expanded = index.expansion.between(index.expansion, correlations, rows)[:, :, rows]
+    direct, oriented = correlations[:, rows[:, None], rows], np.ones(len(rows), bool)
     scores = {
-        "default": index.expansion.scores(expanded)[:, rows],
-        "default without neighbours": correlations[np.ix_(rows, rows)],
+        "default": similarity.closeness(expanded, oriented, oriented)[0],
+        "default without neighbours": similarity.closeness(direct, oriented, oriented)[0],
         evaluation.REFERENCE: baselines.spearman(changes),
         "model": index.model.log_relevance(observed.take(rows), rows),
         "TF-IDF": baselines.tf_idf(counts, rows),

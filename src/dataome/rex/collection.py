@@ -18,7 +18,7 @@ from dataome.rex.observations import Observations
 from dataome.rex.settings import ENCODING_FIELDS
 from dataome.rex.similarity import Profiles, change_profile
 
-MAX_COMPARISONS = 25_000
+MAX_COMPARISONS = 20_000
 MAX_TOKENS = 100_000_000
 """Comparisons × gene sets."""
 MAX_GENES = 25_000

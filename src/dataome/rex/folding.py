@@ -52,10 +52,11 @@ def _expand(queries: Encoded, collection: Encoded) -> tuple[Expansion, np.ndarra
     neighbours, weights = find_neighbours(queries, slice(None), direct, collection)
     used, neighbours = np.unique(neighbours, return_inverse=True)
     indirect = collection.profiles.take(used).correlate(collection.profiles)
-    own = np.arange(len(direct))
-    gram = np.block([[indirect[:, used], direct[:, used].T], [direct[:, used], np.eye(len(own))]])
+    own, across = np.arange(len(neighbours)), direct[:, :, used]
+    alone = np.tile(np.eye(len(own), dtype=np.float32), (len(direct), 1, 1))
+    gram = np.block([[indirect[:, :, used], across.transpose(0, 2, 1)], [across, alone]])
     expansion = Expansion.of(neighbours, weights, len(used) + own, gram)
-    return expansion, np.concatenate([indirect, direct])
+    return expansion, np.concatenate([indirect, direct], axis=1)
 
 
 def write_fold_in(

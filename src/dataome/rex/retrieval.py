@@ -32,11 +32,10 @@ def find_neighbours(
     """``similarity.nearest`` for some rows of the queries, among the other studies."""
     studies, names = pd.factorize(collection.studies)
     own = pd.Index(names).get_indexer(queries.studies[rows])
-    closeness = similarity.agreement(
-        correlations, queries.interpretable[rows], collection.interpretable
-    )
-    closeness[own[:, None] == studies] = 0
-    return similarity.nearest(correlations, closeness, studies)
+    oriented = queries.interpretable[rows], collection.interpretable
+    scores, signs = similarity.closeness(correlations, *oriented)
+    scores[own[:, None] == studies] = 0
+    return similarity.nearest(scores, signs, studies)
 
 
 def retrieve(
@@ -53,12 +52,11 @@ def retrieve(
     """
     links = _Links(index, queries)
     blocks = [rows[i : i + _QUERIES_AT_ONCE] for i in range(0, len(rows), _QUERIES_AT_ONCE)]
-    weights = expansion.matrix(len(correlations))
     found: list[tuple[object, ...]] = []
     for block in progress(blocks, "Retrieving"):
-        signed = index.expansion.scores(weights[block] @ correlations)
-        direct = correlations[expansion.members[block, 0]]
-        found += _hits(links, observed.take(block), block, signed, direct)
+        expanded = index.expansion.between(expansion, correlations, block)
+        direct = correlations[0, expansion.members[block, 0]]
+        found += _hits(links, observed.take(block), block, expanded, direct)
     return pd.DataFrame(found, columns=COLUMNS)
 
 
@@ -66,14 +64,15 @@ def _hits(
     links: "_Links",
     observed: Observations,
     rows: np.ndarray,
-    signed: np.ndarray,
+    expanded: np.ndarray,
     direct: np.ndarray,
 ) -> Iterator[tuple[object, ...]]:
     index, queries, collection = links.index, links.queries, links.index.encoded
     if index.settings.published:
-        scores = index.model.log_relevance(observed, np.arange(signed.shape[1]))
+        scores = index.model.log_relevance(observed, np.arange(direct.shape[1]))
     else:
-        scores = similarity.agreement(signed, queries.interpretable[rows], collection.interpretable)
+        oriented = queries.interpretable[rows], collection.interpretable
+        scores, _ = similarity.closeness(expanded, *oriented)
     names, datasets = collection.comparisons.index, collection.comparisons["dataset"].to_numpy()
     studies = collection.studies
     for position, query in enumerate(rows):
@@ -84,7 +83,7 @@ def _hits(
         modules = index.model.linking_modules(alone, hits)
         asked = queries.comparisons.index[query], queries.comparisons["dataset"].iloc[query]
         for rank, hit in enumerate(hits):
-            sign = 1 if signed[position, hit] >= 0 else -1
+            sign = 1 if expanded[0, position, hit] >= 0 else -1
             yield (
                 *(*asked, names[hit], datasets[hit], rank + 1, float(scores[position, hit])),
                 *("same" if sign > 0 else "opposite", direct[position, hit]),

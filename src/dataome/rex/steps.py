@@ -6,9 +6,9 @@ from pathlib import Path
 
 import pandas as pd
 
-from dataome.errors import DataomeError
 from dataome.io import dataset, store
-from dataome.io.atomic import Outputs, PathLike, file_name
+from dataome.io.atomic import Outputs, PathLike
+from dataome.io.batch import batch_targets
 from dataome.io.tables import write_table
 from dataome.parallel import map_threads
 from dataome.rex import study
@@ -52,7 +52,7 @@ def write_all_contrasts(
         write_contrasts(*job, settings, factors=factors)
         return job[1]
 
-    jobs = _jobs(sources, dataset.FORMAT, folder)
+    jobs = batch_targets(sources, dataset.FORMAT, output=None, folder=folder)
     return list(map_threads(one, jobs, threads=threads, label="Comparisons"))
 
 
@@ -79,7 +79,7 @@ def write_all_encodings(
     threads: int | None = None,
 ) -> list[Path]:
     """``write_encoding`` for each dataset, into a file named after its id."""
-    jobs = _jobs(sources, study.FORMAT, folder)
+    jobs = batch_targets(sources, study.FORMAT, output=None, folder=folder)
     sets = GeneSets.read(gene_sets)
 
     def one(job: tuple[PathLike, Path]) -> Path:
@@ -124,20 +124,3 @@ def _read_rankings(source: PathLike, sets: GeneSets) -> pd.DataFrame:
     from dataome.rex.rank_tables import read_rank_table
 
     return read_rank_table(source, sets)
-
-
-def _jobs(
-    sources: Sequence[PathLike], kind: store.Format, folder: PathLike
-) -> list[tuple[PathLike, Path]]:
-    """Each input with the file named after its id, all checked before any work starts."""
-    inputs = {Path(source).resolve() for source in sources}
-    taken: dict[Path, PathLike] = {}
-    for source in sources:
-        identifier = store.check_stamp(source, store.read_stamp(source), kind).id
-        target = Path(folder) / f"{file_name(identifier)}.h5ad"
-        if target in taken:
-            raise DataomeError(f"{source}: has the id of {taken[target]}; give each its own id.")
-        if target.resolve() in inputs:
-            raise DataomeError(f"{target}: is also an input; choose another --output-folder.")
-        taken[target] = source
-    return [(source, target) for target, source in taken.items()]
