@@ -228,6 +228,15 @@ def test_encodings_that_do_not_belong_together_are_refused(chain, cli, studies, 
     assert "other gene sets" in cli.fails("rex", first, "--gene-sets", tmp_path / "few.gmt", *out)
 
 
+@pytest.mark.parametrize(
+    ("limit", "value"), [("collection.MAX_COMPARISONS", 5), ("study.MAX_STATISTICS", 500)]
+)
+def test_sizes_past_the_limits_are_refused(studies, monkeypatch, limit, value):
+    monkeypatch.setattr(f"dataome.rex.{limit}", value)
+    with pytest.raises(dataome.DataomeError, match="limit"):
+        dataome.retrieve_experiments(studies, SETS, SETTINGS)
+
+
 def test_a_batch_never_writes_over_its_inputs(cli, studies, tmp_path):
     studies[0].save(tmp_path / "k0n0.h5ad")
     assert "is an input" in cli.fails("contrasts", tmp_path, "--output-folder", tmp_path)

@@ -9,6 +9,7 @@ import h5py
 import numpy as np
 import pandas as pd
 
+from dataome.errors import DataomeError
 from dataome.io import store
 from dataome.io.atomic import PathLike
 from dataome.io.dataset import Dataset, as_dataset
@@ -21,6 +22,9 @@ from dataome.rex.vocabulary import split_list
 log = logging.getLogger(__name__)
 
 FORMAT = store.Format("dataome-contrasts", 1, "contrasts")
+
+MAX_STATISTICS = 100_000_000
+"""Comparisons × features of one study."""
 
 _LAYERS = ("fold_change", "standard_error")
 
@@ -97,6 +101,11 @@ def contrasts(
     design = find_design(dataset.obs, settings, factors=named, source=source)
     if design.note and not design.comparisons:
         log.info("%s: no comparison: %s.", dataset.id, design.note)
+    if len(design.comparisons) * len(dataset.features) > MAX_STATISTICS:
+        raise DataomeError(
+            f"{source}: {len(design.comparisons)} comparisons of {len(dataset.features)} features "
+            f"are over the limit of {MAX_STATISTICS} values; name fewer factors."
+        )
     genes = dataset.features if design.comparisons else dataset.features[:0]
     signal_to_noise, fold_change, standard_error = _statistics(dataset, design)[:, :, : len(genes)]
     return Contrasts(
