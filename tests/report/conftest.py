@@ -3,7 +3,7 @@ import pandas as pd
 import pytest
 from playwright.sync_api import sync_playwright
 
-from dataome import build_network, enrich_genes
+from dataome import build_network, enrich_genes, write_report
 from dataome.io.tables import write_table
 
 QUIET_CHROMIUM = [
@@ -43,6 +43,17 @@ def visit(browser):
     yield open_file
     context.close()
     assert trouble == []
+
+
+@pytest.fixture
+def report(visit):
+    """Write a folder's report and open it."""
+
+    def show(folder):
+        write_report(folder, folder / "report.html")
+        return visit(folder / "report.html")
+
+    return show
 
 
 @pytest.fixture

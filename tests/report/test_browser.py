@@ -4,22 +4,12 @@ import pandas as pd
 import pytest
 from playwright.sync_api import expect
 
-from dataome import write_report
 from dataome.io.atomic import file_name
 from dataome.io.tables import write_table
 
 HOSTILE = "<script>alert(1)</script><!--<img src=x onerror=alert(2)>'$(ls)\""
 IDS = [f"D{i}" for i in range(9)]
 TISSUES = ["blood"] * 5 + ["liver"] * 3 + ["skin"]
-
-
-@pytest.fixture
-def report(visit):
-    def show(folder):
-        write_report(folder, folder / "report.html")
-        return visit(folder / "report.html")
-
-    return show
 
 
 def panel(page):

@@ -109,7 +109,7 @@ def _enrichment(explanations: Explanations, network: DatasetNetwork) -> Figure:
     a, b = (terms.index.get_indexer(explanations.map[end]) for end in "ab")
     kept = (a >= 0) & (b >= 0)
     strength = -np.log10(terms["q"].to_numpy())
-    norm = Normalize(0, max(strength.max(), 2))
+    norm = Normalize(0, max(strength.max(), 5))
     nodes = terms[["label"]].assign(size=terms["overlap"], colour=list(HEAT_SCALE(norm(strength))))
     figure = _ring(
         f"Enrichment map of {group}" + (f" ({titles[group]})" if group in titles else ""),

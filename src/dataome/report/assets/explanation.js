@@ -7,7 +7,7 @@ function explainer({ genes, terms, map, enriched }, heading) {
   const linksOf = groupBy(map, (row) => row.group);
 
   function enrichmentMap(significant, links) {
-    const strongest = Math.max(2, ...significant.map(({ q }) => -Math.log10(q)));
+    const strongest = Math.max(5, ...significant.map(({ q }) => -Math.log10(q)));
     const nodes = new Map(
       significant
         .toSorted((a, b) => a.seat - b.seat)
@@ -58,7 +58,7 @@ function explainer({ genes, terms, map, enriched }, heading) {
     const name = (term) =>
       h(
         "span",
-        { title: term.gene_set },
+        { title: `${term.gene_set}\n${term.genes}` },
         term.label,
         h("small", {}, shorten(term.genes.replaceAll(";", ", "), 60)),
       );

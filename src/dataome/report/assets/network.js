@@ -37,9 +37,10 @@ function networkTab() {
   }
 
   function whyLinked(group, datasets) {
-    // Stems hold only letters, digits and ._-, so a shell takes each as one plain word.
+    const folder = DATA.parameters.remove ? "adjusted" : "signatures";
     const mode = DATA.parameters.published === "true" ? " --published" : "";
-    const files = datasets.slice(0, 10).map((node) => `signatures/${node.stem}.h5ad`);
+    // Stems hold only letters, digits and ._-, so a shell takes each as one plain word.
+    const files = datasets.slice(0, 10).map((node) => `${folder}/${node.stem}.h5ad`);
     return (
       explainGroup(group) ?? [
         notice("No explanation was stored for this. To make one, run in the results folder:"),
@@ -57,6 +58,8 @@ function networkTab() {
       soft(
         "A line joins two datasets whose genes vary together in the same way. Click a line, a dataset or a community; scroll to zoom and drag to move.",
       ),
+      Boolean(DATA.parameters.remove) &&
+        notice(`The axes that ${DATA.parameters.remove} explains were removed first.`),
       !edges.some((edge) => edge.significant) &&
         notice(
           edges.some(({ q }) => q !== null)
