@@ -7,7 +7,7 @@ SPARE_AXES = 16
 """Further axes, which move up when those that a tissue explains are removed."""
 
 _NOISE_WEIGHT = 0.25
-_DOMINANT_WEIGHT = 0.4
+_DOMINANT_WEIGHT = 0.7
 
 
 def axes_for(shares: np.ndarray, alpha: float) -> int:
@@ -22,7 +22,7 @@ def feature_weights(mean: np.ndarray, std: np.ndarray, *, is_abundance: bool) ->
     only as far as means differ by more than samples do, which in log ratios they do not.
     """
     between = mean.var() / (mean.var() + np.mean(std**2))
-    return _rank(std) ** 0.25 * _rank(mean) ** (0.6 * between**2 if is_abundance else 0)
+    return _rank(std) ** 0.25 * _rank(mean) ** (between**2 if is_abundance else 0)
 
 
 def _rank(values: np.ndarray) -> np.ndarray:

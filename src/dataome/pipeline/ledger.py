@@ -30,7 +30,7 @@ _REUSABLE = (CACHE, "signatures")
 
 
 class Ledger:
-    """Work is entered under a method and a name, with a key of its inputs and its files' digests."""
+    """Work is entered under a method and a name, with its inputs' key and its files' digests."""
 
     def __init__(self, folder: Path, file: TextIO) -> None:
         self.folder, self.cache = folder, folder / CACHE

@@ -1,0 +1,92 @@
+import h5py
+import numpy as np
+import pandas as pd
+import pytest
+from factor_models import GENES, programmes, study, tissues
+
+import dataome
+from dataome import DataomeError, Dataset, decompose, query, similarities
+from dataome.io.tables import write_table
+from dataome.search.library import write_library
+
+DATASETS = [*tissues(3, 3), study("t3few", programmes(3), 55, genes=slice(100, None))]
+NEW = study("new", programmes(1), 77, genes=slice(0, 550))
+
+
+@pytest.fixture(scope="module")
+def signatures():
+    return [decompose(dataset) for dataset in DATASETS]
+
+
+@pytest.fixture
+def build(signatures, tmp_path):
+    def library(published=False, **options):
+        pairs = similarities(signatures, datasets=DATASETS, published=published, draws=10)
+        write_table(pairs, tmp_path / "pairs.tsv")
+        path = tmp_path / "library.h5"
+        write_library(path, signatures=signatures, pairs=tmp_path / "pairs.tsv", **options)
+        return path
+
+    return library
+
+
+@pytest.mark.parametrize("published", [False, True])
+def test_hits_are_what_a_run_with_the_query_would_give(build, signatures, published):
+    hits = query(NEW, build(published)).hits
+    assert set(hits["id"][hits["q"] < 0.05]) == set(hits["id"][:3]) == {"t1s0", "t1s1", "t1s2"}
+    run = similarities([decompose(NEW), *signatures]).query("a == 'new'").set_index("b")
+    for column in "cskl", "similarity", "p":
+        np.testing.assert_allclose(hits[column], run[column][hits["id"]], rtol=1e-3, atol=1e-5)
+
+
+def test_the_top_hits_come_with_their_genes_and_gene_sets(build, tmp_path):
+    sets = {f"tissue{t}": GENES[programmes(t).any(axis=0)] for t in range(3)}
+    (tmp_path / "sets.gmt").write_text(
+        "".join("\t".join([n, "", *g]) + "\n" for n, g in sets.items())
+    )
+    result = query(
+        NEW, build(gene_sets=[tmp_path / "sets.gmt"]), explain_hits=2, explanation_size=50
+    )
+    assert list(result.hits["pathways"][:3].fillna("")) == ["tissue1", "tissue1", ""]
+    assert result.genes["feature"].isin(sets["tissue1"]).mean() > 0.95
+
+
+def test_by_default_nothing_in_the_library_is_per_sample(build):
+    names = []
+    with h5py.File(build()) as file:
+        file.visit(names.append)
+    assert {name.split("/")[0] for name in names} == {"signatures", "uns"}
+    assert {name.split("/")[1] for name in names if name.startswith("signatures/")} == {
+        *("ids", "sizes", "factors", "codes", "keys", "names", "lists", "list_of", "overlap")
+    }
+
+
+def test_with_fingerprints_a_query_that_reuses_samples_is_flagged(build):
+    subset = Dataset.from_values("t0s0", DATASETS[0].values.load()[:20], features=GENES)
+    hits = query(subset, build(with_fingerprints=True)).hits.set_index("id")
+    assert list(hits.index[hits["note"] == "shares samples"]) == ["t0s0"]
+
+
+def test_a_query_with_other_identifiers_shows_both_kinds(build):
+    probes = Dataset.from_values(
+        "mine", NEW.values.load(), features=[f"{i}_at" for i in range(550)]
+    )
+    with pytest.raises(DataomeError, match=r"mine: shares too few.*_at.*the library G"):
+        query(probes, build())
+
+
+def test_a_standardised_file_gives_the_same_hits_as_its_dataset(build, tmp_path, cli):
+    dataset = dataome.standardize(NEW.to_anndata(), identifier="new", scale="log")
+    dataset.save(tmp_path / "new.h5ad")
+    cli("query", tmp_path / "new.h5ad", "--library", build().parent, "-o", tmp_path / "hits.tsv")
+    hits, expected = pd.read_csv(tmp_path / "hits.tsv", sep="\t"), query(dataset, tmp_path).hits
+    np.testing.assert_allclose(hits["similarity"], expected["similarity"], atol=1e-5)
+
+
+def test_a_damaged_library_is_refused(build, tmp_path):
+    path = build()
+    content = bytearray(path.read_bytes())
+    content[len(content) // 2] ^= 1
+    path.write_bytes(content)
+    with pytest.raises(DataomeError, match=r"library\.h5: was damaged"):
+        query(NEW, tmp_path)
