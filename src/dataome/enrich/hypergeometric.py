@@ -6,31 +6,50 @@ from scipy import sparse
 
 from dataome.statistics import SMALLEST_P
 
+_TESTS_AT_ONCE = 1 << 13
+"""Few enough to stay in the processor's cache."""
+
 
 def upper_tail(
-    overlap: ArrayLike, size: ArrayLike, drawn: int, population: int, odds: ArrayLike = 1.0
+    overlap: ArrayLike,
+    size: ArrayLike,
+    drawn: ArrayLike,
+    population: ArrayLike,
+    odds: ArrayLike = 1.0,
 ) -> NDArray[np.float64]:
     """P(X >= overlap), where X counts the members of a set of ``size`` among ``drawn`` genes.
 
     With ``odds`` other than 1, members are that much likelier to be drawn: Fisher's noncentral
     distribution. Both tails are summed relative to P(X = overlap), so no factorial is needed.
     """
-    k, m, w = np.broadcast_arrays(*(np.array(x, float, ndmin=1) for x in (overlap, size, odds)))
-    upper = _relative_tail(k, m, drawn, population, w)
-    lower = _relative_tail(drawn - k, population - m, drawn, population, 1 / w) - 1
-    return np.maximum(1 / (1 + lower / upper), SMALLEST_P)
+    given = (np.array(x, float, ndmin=1) for x in (overlap, size, drawn, population, odds))
+    tests = np.stack(np.broadcast_arrays(*given))
+    p = np.empty(tests.shape[1])
+    for start in range(0, len(p), _TESTS_AT_ONCE):
+        k, m, n, total, w = tests[:, start : start + _TESTS_AT_ONCE]
+        upper = _relative_tail(k, m, n, total, w)
+        lower = _relative_tail(n - k, total - m, n, total, 1 / w) - 1
+        p[start : start + _TESTS_AT_ONCE] = 1 / (1 + lower / upper)
+    return np.maximum(p, SMALLEST_P)
 
 
-def _relative_tail(k: np.ndarray, m: np.ndarray, n: int, total: int, w: np.ndarray) -> np.ndarray:
-    """P(X >= k) / P(X = k), which is infinite where it outgrows a float."""
-    tail, term, active = np.zeros_like(k), np.ones_like(k), np.indices(k.shape)[0]
+def _relative_tail(
+    k: np.ndarray, m: np.ndarray, n: np.ndarray, total: np.ndarray, w: np.ndarray
+) -> np.ndarray:
+    """P(X >= k) / P(X = k), which is infinite where it outgrows a float.
+
+    Each step moves one gene in the 2 × 2 table, whose cells are ``a`` to ``d``.
+    """
+    tail, active = np.zeros_like(k), np.indices(k.shape)[0]
+    state = np.stack([np.ones_like(k), w, k, m - k, n - k, total - m - n + k])
     with np.errstate(over="ignore"):
         while len(active):
-            tail[active] += term
-            going = term > 1e-17 * tail[active]
-            active, term, k, m, w = active[going], term[going], k[going], m[going], w[going]
-            term *= w * (m - k) * (n - k) / ((k + 1) * (total - m - n + k + 1))
-            k += 1
+            tail[active] += state[0]
+            going = np.flatnonzero(state[0] > 1e-17 * tail[active])
+            active, state = active[going], state.take(going, axis=1)
+            term, w, a, b, c, d = state
+            term *= w * b * c / ((a + 1) * (d + 1))
+            state[2:] += [[1], [-1], [-1], [1]]
     return tail
 
 

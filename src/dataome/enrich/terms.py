@@ -3,12 +3,12 @@
 import logging
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
+from itertools import repeat
 
 import numpy as np
 import pandas as pd
 import pyarrow as pa
 import pyarrow.compute as pc
-from scipy import sparse
 
 from dataome.enrich.hypergeometric import site_odds, upper_tail
 from dataome.enrich.lists import Source
@@ -77,78 +77,84 @@ def enrich_genes(
     if not isinstance(gene_sets, Mapping):
         gene_sets = read_gene_sets(gene_sets)
     universe = align(genes, gene_sets, background, annotation)
-    sizes = universe.members @ universe.background.T.astype(np.float32)
-    testable = (sizes >= settings.min_term_size) & (sizes <= settings.max_term_size)
-    by_gene = universe.members.tocsc()
-    terms, links, untested = [], [], []
-    for number, query in enumerate(universe.queries):
-        tested = np.flatnonzero(testable[:, number])
-        hits = by_gene[:, query].tocsr()[tested]
-        if not hits.nnz:
-            untested += [number] if len(universe.offered[number]) else []
-            continue
-        allowed, odds = universe.background[number], np.ones(len(tested))
-        if universe.sites is not None and not settings.published:
-            odds = site_odds(universe.members, universe.sites, query, allowed)[tested]
-        table = _test(hits, sizes[tested, number], allowed.sum(), odds)
-        table["gene_set"] = universe.set_names[tested]
-        table["genes"] = _joined(hits, universe.genes[query])
-        table = table.sort_values(["p", "gene_set"])
-        group = "" if universe.groups is None else universe.groups[number]
-        listed = len(table) if universe.groups is None else _listed(table, settings)
-        terms.append(table.head(listed).assign(group=group))
-        links.append(_map(table, hits, settings).assign(group=group))
+    tests = _test(universe, settings)
+    found = np.bincount(tests["group"], minlength=len(universe.queries))
+    untested = [
+        int(number) for number in np.flatnonzero(found == 0) if len(universe.offered[number])
+    ]
     _account_for(untested, universe, settings)
-    first = universe.groups is None
-    return Enrichment(_stack(terms, _TERM_COLUMNS[first:]), _stack(links, _MAP_COLUMNS[first:]))
-
-
-def _test(
-    hits: sparse.csr_array, size: np.ndarray, population: int, odds: np.ndarray
-) -> pd.DataFrame:
-    overlap, drawn = np.diff(hits.indptr), hits.shape[1]
-    p = upper_tail(overlap, size, drawn, population, odds)
-    return pd.DataFrame(
-        {
-            "overlap": overlap,
-            "size": size.astype(int),
-            "p": p,
-            "q": benjamini_hochberg(p),
-            "query_size": drawn,
-            "background_size": population,
-            "site_odds": odds,
-            "fold_enrichment": overlap / size.astype(float) * (population / drawn),
-        }
+    terms = _rank(tests, universe, settings)
+    terms["genes"], links = _genes_and_links(terms, universe, settings)
+    terms["fold_enrichment"] = (
+        terms.overlap / terms.query_size / (terms["size"] / terms.background_size)
     )
+    for table, columns in ((terms, ["gene_set"]), (links, ["a", "b"])):
+        table[columns] = universe.set_names[table[columns].to_numpy(int)]
+        if universe.groups is not None:
+            table["group"] = universe.groups[table["group"].to_numpy(int)]
+    first = int(universe.groups is None)
+    return Enrichment(terms[_TERM_COLUMNS[first:]], links[_MAP_COLUMNS[first:]])
 
 
-def _listed(table: pd.DataFrame, settings: EnrichSettings) -> int:
-    """A thousand groups would list millions of sets, so each keeps the significant and the best."""
-    return max(_FEWEST_LISTED, int((table["q"] <= settings.fdr).sum()))
+def _test(universe: Universe, settings: EnrichSettings) -> pd.DataFrame:
+    """Every set of an allowed size in every group that overlaps one; both are given by number."""
+    chosen = np.zeros(universe.background.shape, bool)
+    for row, query in zip(chosen, universe.queries, strict=True):
+        row[query] = True
+    overlap, size = ((universe.members @ genes.T).T for genes in (chosen, universe.background))
+    testable = (size >= settings.min_term_size) & (size <= settings.max_term_size)
+    testable &= (overlap * testable).any(axis=1, keepdims=True)
+    odds = np.ones(size.shape)
+    if universe.sites is not None and not settings.published:
+        for number, query in enumerate(universe.queries):
+            allowed = universe.background[number]
+            odds[number] = site_odds(universe.members, universe.sites, query, allowed)
+    group, gene_set = np.nonzero(testable)
+    counts = {
+        "overlap": overlap[testable].astype(int),
+        "size": size[testable].astype(int),
+        "query_size": chosen.sum(axis=1)[group],
+        "background_size": universe.background.sum(axis=1)[group],
+        "site_odds": odds[testable],
+    }
+    p = upper_tail(*counts.values())
+    return pd.DataFrame({"group": group, "gene_set": gene_set, "p": p, **counts})
 
 
-def _joined(hits: sparse.csr_array, names: np.ndarray) -> np.ndarray:
-    hits.sort_indices()
-    lists = pa.ListArray.from_arrays(hits.indptr, pa.array(names).take(hits.indices))
-    return pc.binary_join(lists, ";").to_numpy(zero_copy_only=False)
+def _rank(tests: pd.DataFrame, universe: Universe, settings: EnrichSettings) -> pd.DataFrame:
+    """Add q and sort. Groups keep only their best sets, since a thousand would list millions."""
+    p, q, kept = tests["p"].to_numpy(), np.empty(len(tests)), [np.array([], int)]
+    name_rank = np.argsort(np.argsort(universe.set_names))[tests["gene_set"]]
+    fewest = len(tests) if universe.groups is None else _FEWEST_LISTED
+    for rows in tests.groupby("group").indices.values():
+        q[rows] = benjamini_hochberg(p[rows])
+        listed = max(fewest, int((q[rows] <= settings.fdr).sum()))
+        kept.append(rows[np.lexsort([name_rank[rows], p[rows]])[:listed]])
+    return tests.assign(q=q).take(np.concatenate(kept)).reset_index(drop=True)
 
 
-def _map(table: pd.DataFrame, hits: sparse.csr_array, settings: EnrichSettings) -> pd.DataFrame:
-    """Link the top sets by the Jaccard index of the chosen genes that they hold."""
-    top = table[table["q"] <= settings.fdr].head(settings.map_terms)
-    chosen = hits[top.index.to_numpy()]
-    shared = (chosen @ chosen.T).toarray().astype(int)
-    jaccard = shared / np.maximum(np.add.outer(*[shared.diagonal()] * 2) - shared, 1)
-    a, b = np.nonzero(np.triu(jaccard >= settings.map_jaccard, 1))
-    names = top["gene_set"].to_numpy()
-    return pd.DataFrame(
-        {"a": names[a], "b": names[b], "shared": shared[a, b], "jaccard": jaccard[a, b]}
-    )
-
-
-def _stack(tables: list[pd.DataFrame], columns: list[str]) -> pd.DataFrame:
-    filled = [table[columns] for table in tables if len(table)]
-    return pd.concat(filled, ignore_index=True) if filled else pd.DataFrame(columns=columns)
+def _genes_and_links(
+    terms: pd.DataFrame, universe: Universe, settings: EnrichSettings
+) -> tuple[np.ndarray, pd.DataFrame]:
+    """Each term's chosen genes, and the links of the top terms by the Jaccard index of those."""
+    sets, significant = terms["gene_set"].to_numpy(), terms["q"].to_numpy() <= settings.fdr
+    genes = np.empty(len(terms), object)
+    links: list[tuple[int, int, int, int, float]] = []
+    for number, rows in terms.groupby("group").indices.items():
+        query = universe.queries[number]
+        hits = universe.members[sets[rows]][:, query].sorted_indices()
+        lists = pa.ListArray.from_arrays(
+            hits.indptr, pa.array(universe.genes[query]).take(hits.indices)
+        )
+        genes[rows] = pc.binary_join(lists, ";").to_numpy(zero_copy_only=False)
+        top = hits[: min(significant[rows].sum(), settings.map_terms)].toarray()
+        shared = (top @ top.T).astype(int)
+        jaccard = shared / np.maximum(
+            np.add.outer(shared.diagonal(), shared.diagonal()) - shared, 1
+        )
+        a, b = np.nonzero(np.triu(jaccard >= settings.map_jaccard, 1))
+        links += zip(repeat(number), sets[rows[a]], sets[rows[b]], shared[a, b], jaccard[a, b])
+    return genes, pd.DataFrame(links, columns=_MAP_COLUMNS)
 
 
 def _account_for(untested: list[int], universe: Universe, settings: EnrichSettings) -> None:

@@ -44,7 +44,9 @@ def draw_network(network: DatasetNetwork) -> Figure:
     axes.add_collection(PatchCollection(discs, match_original=True))
     _draw_edges(axes, edges, points, fill)
     diameter = np.clip(30 * inches, 1.5, 13)
-    axes.scatter(*points.T, s=diameter**2, c=fill, edgecolors="white", linewidths=diameter / 14)
+    axes.scatter(
+        nodes["x"], nodes["y"], s=diameter**2, c=fill, edgecolors="white", linewidths=diameter / 14
+    )
     _draw_labels(axes, network, 72 * inches, diameter)
 
     entries = palette | ({"other or none": OTHER} if OTHER in fill else {})
