@@ -44,7 +44,7 @@ def main():
     values = np.random.default_rng(0).standard_normal((SAMPLES, FEATURES), np.float32)
     dataset = Dataset.from_values("generated", values)
     z, other = dataset.z_scores(), dataset.z_scores()
-    seconds, template = timed(lambda: fingerprint(dataset, z), repeats=5)
+    seconds, template = timed(lambda: fingerprint(dataset), repeats=5)
     print(f"Fingerprints of {SAMPLES} × {FEATURES:,}: {1000 * seconds:.1f} ms\n")
     per_pair = timed(lambda: [(z @ other.T).max() for _ in range(200)])[0] / 200
 

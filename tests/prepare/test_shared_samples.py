@@ -187,14 +187,6 @@ def test_fingerprints_are_stored_whole(tmp_path, size, genes):
     np.testing.assert_equal(read.panels, made.panels)
 
 
-def test_z_scores_give_the_same_fingerprints_and_are_left_alone():
-    source = dataset("a", cohort(20, 1))
-    z = source.z_scores()
-    (given,), (own,) = fingerprint(source, z).panels, fingerprint(source).panels
-    assert profile_correlations(given, own)[0].diagonal().min() > 0.999
-    np.testing.assert_array_equal(z, source.z_scores())
-
-
 def test_cells_are_bounded_in_number_and_still_found():
     rng = np.random.default_rng(0)
     cells = sparse.csr_matrix(np.log1p(rng.poisson(rng.gamma(0.5, 1, 3000), (1500, 3000))))

@@ -9,6 +9,8 @@ EXACT_LENGTH = 4000
 """Integer vectors no longer than 2¹² have all their partial dot products below 2²⁴, where float32
 is exact. So their products are the same bit for bit on any machine, in any blocks or threads."""
 
+_ROWS_AT_ONCE = 2048
+
 
 @dataclass(frozen=True, eq=False)
 class Axes:
@@ -22,20 +24,29 @@ class Axes:
     weights: np.ndarray
 
     @classmethod
-    def precise(cls, vectors: np.ndarray, weights: np.ndarray) -> "Axes":
-        """Keep the columns of ``vectors`` with all the precision that 16 bits allow."""
-        largest = np.maximum(vectors.max(axis=0), -vectors.min(axis=0)).clip(1e-30)
-        return cls._rounded(vectors, largest.astype(np.float64) / 32_000, weights)
+    def precise(
+        cls, vectors: np.ndarray, weights: np.ndarray, order: np.ndarray | None = None
+    ) -> "Axes":
+        """Keep the columns of ``vectors[order]`` with all the precision that 16 bits allow."""
+        largest = np.array([np.abs(column).max() for column in vectors.T], np.float64)
+        return cls._rounded(vectors, order, largest.clip(1e-30) / 32_000, weights)
 
     @classmethod
-    def exact(cls, vectors: np.ndarray, weights: np.ndarray) -> "Axes":
+    def exact(
+        cls, vectors: np.ndarray, weights: np.ndarray, order: np.ndarray | None = None
+    ) -> "Axes":
         """Keep unit columns more coarsely, so that products of them have no rounding error."""
-        return cls._rounded(vectors, np.full(len(weights), 1 / EXACT_LENGTH), weights)
+        return cls._rounded(vectors, order, np.full(len(weights), 1 / EXACT_LENGTH), weights)
 
     @classmethod
-    def _rounded(cls, vectors: np.ndarray, scales: np.ndarray, weights: np.ndarray) -> "Axes":
-        scaled = vectors * (1 / scales).astype(np.float32)
-        codes = np.rint(scaled, out=scaled).astype(np.int16, order="C")
+    def _rounded(
+        cls, vectors: np.ndarray, order: np.ndarray | None, scales: np.ndarray, weights: np.ndarray
+    ) -> "Axes":
+        rounded, factors = np.empty(vectors.shape, np.int16), (1 / scales).astype(np.float32)
+        for start in range(0, len(vectors), _ROWS_AT_ONCE):
+            scaled = vectors[start : start + _ROWS_AT_ONCE] * factors
+            rounded[start : start + _ROWS_AT_ONCE] = np.rint(scaled, out=scaled)
+        codes = rounded if order is None else rounded.take(order, axis=0)
         return cls(lambda: codes, scales, np.asarray(weights, np.float64))
 
     def __len__(self) -> int:

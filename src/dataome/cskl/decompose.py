@@ -1,6 +1,7 @@
 """From a standardised dataset to its signature."""
 
 from collections.abc import Callable, Sequence
+from dataclasses import replace
 from functools import partial
 from pathlib import Path
 
@@ -16,7 +17,7 @@ from dataome.io.atomic import PathLike
 from dataome.io.batch import batch_targets
 from dataome.io.dataset import FORMAT, Dataset, as_dataset
 from dataome.io.features import feature_keys
-from dataome.io.matrix import Block
+from dataome.io.matrix import Block, Matrix, dense
 from dataome.parallel import limit_blas, map_threads, random_stream
 from dataome.prepare.fingerprints import fingerprint
 
@@ -25,8 +26,8 @@ EXACT_UP_TO = 2048
 
 MIN_SAMPLES = 3
 MIN_FEATURES = 4
-_DENSE_VALUES = 1 << 29
-"""The most z-scores that are held at once (2 GB)."""
+_HELD_VALUES = 1 << 29
+"""The most values of a dataset that are held at once (2 GB)."""
 _SPARSE_BELOW = 0.12
 """The density under which the sparse kernel beats two dense products."""
 
@@ -58,16 +59,14 @@ def decompose(
     count = min(BALANCED_AXES + SPARE_AXES, features // 4)
 
     with limit_blas(threads):
-        if samples <= min(features, EXACT_UP_TO) and samples * features <= _DENSE_VALUES:
-            z = dataset.z_scores()
-            prints = fingerprint(dataset, z)
-            plain, balanced = eigen.from_samples(z, weights, alpha, count)
+        if samples <= min(features, EXACT_UP_TO) and dataset.values.stored_values <= _HELD_VALUES:
+            dataset = replace(dataset, values=Matrix.in_memory(dataset.values.load()))
+            z_scores = _by_columns(dataset)
+            plain, balanced = eigen.from_samples(z_scores, samples, weights, alpha, count)
         elif features <= EXACT_UP_TO:
-            prints = fingerprint(dataset)
             gram = _sum_blocks(dataset, partial(_gram, dataset), threads)
             plain, balanced = eigen.from_correlations(gram, weights, alpha, count)
         else:
-            prints = fingerprint(dataset)
             stream, ranks = random_stream(seed, "decompose"), order.argsort()
             plain, balanced = eigen.from_products(
                 partial(_correlate, dataset, threads=threads),
@@ -77,19 +76,20 @@ def decompose(
                 most=max_axes,
                 random=lambda width: stream.standard_normal((features, width))[ranks],
             )
+        prints = fingerprint(dataset)
 
     effective_features = (weights @ weights) ** 2 / np.sum(weights**4)
     strengths = axis_weights(balanced.shares, samples, effective_features)
-    vectors = balanced.vectors.take(order, axis=0)
+    leading, spare = slice(BALANCED_AXES), slice(BALANCED_AXES, None)
     return Signature(
         id=dataset.id,
         samples=samples,
         features=features,
         keys=lambda: keys,
         names=partial(dataset.features.to_numpy(object).take, order),
-        principal=Axes.precise(plain.vectors.take(order, 0), plain.shares / plain.shares.sum()),
-        balanced=Axes.exact(vectors[:, :BALANCED_AXES], strengths[:BALANCED_AXES]),
-        spare=Axes.exact(vectors[:, BALANCED_AXES:], strengths[BALANCED_AXES:]),
+        principal=Axes.precise(plain.vectors, plain.shares / plain.shares.sum(), order),
+        balanced=Axes.exact(balanced.vectors[:, leading], strengths[leading], order),
+        spare=Axes.exact(balanced.vectors[:, spare], strengths[spare], order),
         fingerprints=lambda: prints,
         parameters=dataset.parameters | {"alpha": alpha, "max_axes": max_axes, "seed": seed},
         record=dataset.record
@@ -100,6 +100,19 @@ def decompose(
             "variance_explained": round(float(plain.shares.sum()), 4),
         },
     )
+
+
+def _by_columns(dataset: Dataset) -> Callable[[slice], np.ndarray]:
+    values = dataset.values.load()
+    values = values if isinstance(values, np.ndarray) else values.tocsc()
+    mean, factor = dataset.mean.astype(np.float32), (1 / dataset.std).astype(np.float32)
+
+    def z_scores(columns: slice) -> np.ndarray:
+        z = dense(values[:, columns]) - mean[columns]
+        z *= factor[columns]
+        return z
+
+    return z_scores
 
 
 def _sum_blocks(

@@ -11,6 +11,7 @@ import numpy as np
 
 from dataome.cskl.weights import axes_for
 
+_CACHED_VALUES = 1 << 17
 _KRYLOV_STEPS = 6
 _OVERSAMPLING = 12
 
@@ -30,25 +31,43 @@ def leading(matrix: np.ndarray, total: float) -> tuple[np.ndarray, np.ndarray]:
 
 
 def from_samples(
-    z: np.ndarray, weights: np.ndarray, alpha: float, count: int
+    z_scores: Callable[[slice], np.ndarray],
+    samples: int,
+    weights: np.ndarray,
+    alpha: float,
+    count: int,
 ) -> tuple[Spectrum, Spectrum]:
-    """Exactly, from the samples' Gram matrices. ``z`` is overwritten."""
-    gram = z @ z.T
-    total = float(np.trace(gram, dtype=np.float64))
-    shares, scores = leading(gram, total)
-    shares = shares[: axes_for(shares, alpha)]
-    mixing = (scores[:, : len(shares)] / np.sqrt(shares * total)).astype(np.float32)
-    plain = Spectrum(z.T @ mixing, shares)
+    """Exactly, from the samples' Gram matrices.
 
-    z *= weights.astype(np.float32)
+    ``z_scores(columns)`` makes a few features at a time, so that they stay in the core's cache.
+    """
+    step = max(_CACHED_VALUES // samples, 2 * samples)
+    parts = [slice(start, start + step) for start in range(0, len(weights), step)]
     unit = (weights / np.linalg.norm(weights)).astype(np.float32)
-    for sample, brightness in zip(z, z @ unit, strict=True):
-        sample -= brightness * unit
-    gram = z @ z.T
-    total = max(float(np.trace(gram, dtype=np.float64)), 1e-30)
-    shares, scores = leading(gram, total)
-    mixing = (scores[:, :count] / np.sqrt(shares[:count] * total)).astype(np.float32)
-    return plain, Spectrum(z.T @ mixing, shares[:count])
+    weights = weights.astype(np.float32)
+    grams, brightness = np.zeros((2, samples, samples)), np.zeros(samples)
+    for part in parts:
+        z = z_scores(part)
+        grams[0] += z @ z.T
+        z *= weights[part]
+        grams[1] += z @ z.T
+        brightness += z @ unit[part]
+    grams[1] -= np.outer(brightness, brightness)
+
+    mixings, kept = [], []
+    for gram, is_plain in zip(grams, (True, False), strict=True):
+        total = max(float(np.trace(gram)), 1e-30)
+        shares, scores = leading(gram, total)
+        kept.append(shares[: axes_for(shares, alpha) if is_plain else count])
+        mixings.append(scores[:, : len(kept[-1])] / np.sqrt(kept[-1] * total))
+    mixing, width = np.hstack(mixings).astype(np.float32), len(kept[0])
+    level = (brightness @ mixings[1] * unit[0] / weights[0]).astype(np.float32)
+    plain, balanced = (np.empty((len(weights), len(shares)), np.float32) for shares in kept)
+    for part in parts:
+        vectors = z_scores(part).T @ mixing
+        plain[part] = vectors[:, :width]
+        np.multiply(vectors[:, width:] - level, weights[part, None], out=balanced[part])
+    return Spectrum(plain, kept[0]), Spectrum(balanced, kept[1])
 
 
 def from_products(

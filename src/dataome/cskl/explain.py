@@ -74,7 +74,9 @@ class Problem:
                 missing = np.delete(missing, found)
         return names
 
-    def explain(self, k: int, *, worst: bool = False) -> Explanation:
+    def explain(self, k: int, *, worst: bool = False, selective: bool = False) -> Explanation:
+        """``selective`` keeps k within a fifth of the features, so that enrichment has power."""
+        k = min(k, len(self.keys) // 5 + 1) if selective else k
         # One thread, so that a near tie falls the same way on every run.
         with limit_blas(1):
             chosen, scores = select(self.objective, k, worst=worst)
@@ -163,7 +165,7 @@ def write_group_explanations(
         return recall(
             pairs,
             lambda: Problem(pairs, published=settings.published).explain(
-                settings.explanation_size, worst=worst
+                settings.explanation_size, worst=worst, selective=True
             ),
         )
 

@@ -22,6 +22,7 @@ from dataome.cskl.weights import axes_for
 from dataome.io.atomic import PathLike
 from dataome.io.dataset import Dataset, as_dataset
 from dataome.io.features import feature_keys
+from dataome.io.matrix import dense
 from dataome.parallel import map_threads, random_stream, thread_count
 from dataome.statistics import SMALLEST_P
 
@@ -112,8 +113,8 @@ def _load_pool(
     def load(job: tuple[Dataset | PathLike, np.ndarray]) -> tuple[np.ndarray, Axes]:
         dataset, rows = as_dataset(job[0]), job[1]
         keys, order = feature_keys(dataset.features)
-        z = np.vstack([dataset.z_scores(dataset.values.rows(row, row + 1)) for row in rows])
-        return keys, Axes.precise(z.take(order, axis=1).T, np.ones(len(rows)))
+        z = dataset.z_scores(np.vstack([dense(dataset.values.rows(row, row + 1)) for row in rows]))
+        return keys, Axes.precise(z.T, np.ones(len(rows)), order)
 
     jobs = [job for job in zip(sources, chosen, strict=True) if len(job[1])]
     keys, samples = zip(*map_threads(load, jobs, threads=threads, label="Pooling"), strict=True)

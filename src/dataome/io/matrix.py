@@ -10,6 +10,7 @@ from scipy import sparse
 
 from dataome.io import store
 from dataome.io.atomic import PathLike
+from dataome.io.hdf5_files import open_file
 from dataome.parallel import map_threads
 
 Block: TypeAlias = np.ndarray | sparse.csr_matrix
@@ -54,7 +55,7 @@ class Matrix:
         samples, features = map(int, node.attrs["shape"] if is_sparse else node.shape)
 
         def rows(start: int, stop: int) -> Block:
-            with h5py.File(path, "r", locking=False) as file:
+            with open_file(path) as file:
                 stored = file[name]
                 if not is_sparse:
                     return stored[start:stop].astype(np.float32, copy=False)
@@ -126,9 +127,12 @@ def moments(matrix: Matrix) -> tuple[np.ndarray, np.ndarray]:
     total, squares = np.zeros(features), np.zeros(features)
     for block in matrix.blocks():
         if isinstance(block, np.ndarray):
-            shifted = block - origin.astype(np.float32)
-            total += shifted.sum(axis=0, dtype=np.float64)
-            squares += np.einsum("ij,ij->j", shifted, shifted, dtype=np.float64)
+            step = max((1 << 16) // len(block), 16)  # A tile that stays in the core's cache.
+            for part in (slice(start, start + step) for start in range(0, features, step)):
+                shifted = block[:, part].astype(np.float64)
+                shifted -= origin[part]
+                total[part] += shifted.sum(axis=0)
+                squares[part] += np.einsum("ij,ij->j", shifted, shifted)
             continue
         columns = block.indices.astype(np.intp)
         shifted = block.data - origin[columns]

@@ -14,10 +14,10 @@ from typing import NamedTuple
 import h5py
 import numpy as np
 import pandas as pd
-import xxhash
 
 from dataome.io import store
 from dataome.io.dataset import Dataset
+from dataome.io.features import feature_keys
 from dataome.io.matrix import dense
 from dataome.prepare.accessions import assay_accessions
 
@@ -85,8 +85,7 @@ class Fingerprints:
         return cls(tuple(panels), dict(zip(accessions, holders, strict=True)))
 
 
-def fingerprint(dataset: Dataset, z_scores: np.ndarray | None = None) -> Fingerprints:
-    """Fingerprint a dataset's samples. ``z_scores``, if at hand, saves reading its values again."""
+def fingerprint(dataset: Dataset) -> Fingerprints:
     single_cell = bool(dataset.record.get("single_cell", dataset.values.is_sparse))
     hashes, columns = _choose_features(dataset, single_cell=single_cell)
     names = dataset.obs.index.astype(str)
@@ -94,7 +93,7 @@ def fingerprint(dataset: Dataset, z_scores: np.ndarray | None = None) -> Fingerp
     trend = _trend(dataset.mean[columns])
     panels = []
     for members in np.array_split(rows, -(-len(rows) // PANEL_SAMPLES)):
-        parts = list(_read(dataset, z_scores, members, columns))
+        parts = list(_read(dataset, members, columns))
         values = (np.concatenate(parts) if parts[1:] else parts[0]).astype(np.float32, copy=False)
         if panel := _panel(names[members].to_numpy(object), values, hashes, trend):
             panels.append(panel)
@@ -103,37 +102,30 @@ def fingerprint(dataset: Dataset, z_scores: np.ndarray | None = None) -> Fingerp
     return Fingerprints(tuple(panels), assay_accessions(obs))
 
 
-def _hashes(names: pd.Index) -> np.ndarray:
-    encoded = map(str.encode, map(str, names.tolist()))
-    return np.fromiter(map(xxhash.xxh32_intdigest, encoded), np.uint32, len(names))
-
-
 def _choose_features(dataset: Dataset, *, single_cell: bool) -> tuple[np.ndarray, np.ndarray]:
     """The features with the lowest hashes, so that all datasets tend to keep the same ones."""
-    # Mean over deviation is 0.4 for a gene detected in one cell of seven.
-    detected = np.abs(dataset.mean) > 0.4 * dataset.std
-    sparse_cells = single_cell and dataset.values.is_sparse
-    columns = np.flatnonzero(detected) if sparse_cells else np.arange(len(detected))
-    keys = _hashes(dataset.features[columns] if sparse_cells else dataset.features)
-    ranked = np.sort(keys.astype(np.int64) << 31 | columns)[: max(KEPT_FEATURES, len(keys) // 16)]
-    ranked = ranked[np.diff(ranked >> 31, prepend=-1) > 0]
-    return (ranked >> 31).astype(np.uint32), ranked & (2**31 - 1)
+    keys, columns = feature_keys(dataset.features)
+    if single_cell and dataset.values.is_sparse:
+        # Mean over deviation is 0.4 for a gene detected in one cell of seven.
+        detected = (np.abs(dataset.mean) > 0.4 * dataset.std)[columns]
+        keys, columns = keys[detected], columns[detected]
+    hashes = (keys[: max(KEPT_FEATURES, len(keys) // 16)] >> 32).astype(np.uint32)
+    distinct = np.flatnonzero(np.diff(hashes.astype(np.int64), prepend=-1))
+    return hashes[distinct], columns[distinct]
 
 
 def _choose_cells(names: pd.Index) -> np.ndarray:
     """By the hashes of their barcodes, so that two copies of a run keep the same cells."""
-    return np.sort(np.argsort(_hashes(names[:_CELLS_LOOKED_AT]), kind="stable")[:KEPT_CELLS])
+    return np.sort(feature_keys(names[:_CELLS_LOOKED_AT])[1][:KEPT_CELLS])
 
 
-def _read(
-    dataset: Dataset, z_scores: np.ndarray | None, rows: np.ndarray, columns: np.ndarray
-) -> Iterator[np.ndarray]:
+def _read(dataset: Dataset, rows: np.ndarray, columns: np.ndarray) -> Iterator[np.ndarray]:
     for start, stop in dataset.values.spans():
         wanted = rows[(start <= rows) & (rows < stop)]
         if not wanted.size:
             continue
         first, last = wanted[0], wanted[-1] + 1
-        block = dataset.values.rows(first, last) if z_scores is None else z_scores[first:last]
+        block = dataset.values.rows(first, last)
         block = block if len(wanted) == last - first else block[wanted - first]
         yield block.take(columns, 1) if isinstance(block, np.ndarray) else dense(block[:, columns])
 

@@ -127,7 +127,9 @@ def _explain(
     by_id = {member.id: member for member in library.signatures}
     tables, candidates = zip(
         *map_threads(
-            lambda name: Problem([(asked, by_id[name])], published=False).explain(size),
+            lambda name: Problem([(asked, by_id[name])], published=False).explain(
+                size, selective=True
+            ),
             ids,
             threads=threads,
         ),
