@@ -17,10 +17,6 @@ FROM system AS core
 ARG CORE_LIBRARIES
 RUN --mount=type=secret,id=ca install-libraries ${CORE_LIBRARIES}
 
-FROM core AS entrez
-ARG ENTREZ_LIBRARIES
-RUN --mount=type=secret,id=ca install-libraries ${ENTREZ_LIBRARIES}
-
 FROM core AS figures
 ARG FIGURES_LIBRARIES
 RUN --mount=type=secret,id=ca install-libraries ${FIGURES_LIBRARIES}
@@ -29,7 +25,11 @@ FROM core AS kernels
 ARG KERNELS_LIBRARIES
 RUN --mount=type=secret,id=ca install-libraries ${KERNELS_LIBRARIES}
 
-FROM kernels AS everything
+FROM kernels AS entrez
+ARG ENTREZ_LIBRARIES
+RUN --mount=type=secret,id=ca install-libraries ${ENTREZ_LIBRARIES}
+
+FROM entrez AS everything
 ARG EVERYTHING_LIBRARIES
 RUN --mount=type=secret,id=ca install-libraries ${EVERYTHING_LIBRARIES}
 

@@ -3,10 +3,10 @@
 import sys
 from pathlib import Path
 
-from scripts import nextflow, reference
+from scripts import galaxy, nextflow, reference
 
 ROOT = Path(__file__).resolve().parents[1]
-GENERATORS = (nextflow, reference)
+GENERATORS = (galaxy, nextflow, reference)
 
 
 def main(*, check: bool) -> None:
