@@ -1,16 +1,18 @@
 """Threads, progress bars, and random streams that do not depend on the order of work."""
 
 import os
+import sys
 from collections import deque
 from collections.abc import Callable, Iterable, Iterator, Sized
 from concurrent.futures import Future, ThreadPoolExecutor
 from contextlib import AbstractContextManager, nullcontext
+from functools import lru_cache
 from threading import current_thread
 from typing import TypeVar
 
 import numpy as np
 import xxhash
-from threadpoolctl import threadpool_limits
+from threadpoolctl import ThreadpoolController
 from tqdm import tqdm
 
 Item = TypeVar("Item")
@@ -35,7 +37,13 @@ def limit_blas(threads: int | None) -> AbstractContextManager[object]:
     """Keep matrix products within ``threads`` cores."""
     if threads is None or _in_worker():
         return nullcontext()
-    return threadpool_limits(threads, user_api="blas")
+    return _thread_pools(len(sys.modules)).limit(limits=threads, user_api="blas")
+
+
+@lru_cache(maxsize=1)
+def _thread_pools(_modules: int) -> ThreadpoolController:
+    """Finding the libraries takes milliseconds, and only an import can add one."""
+    return ThreadpoolController()
 
 
 def progress(items: Iterable[Item], label: str | None, total: int | None = None) -> Iterable[Item]:

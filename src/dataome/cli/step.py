@@ -7,6 +7,7 @@ from typing import Any
 import click
 
 from dataome.errors import DataomeError
+from dataome.io.atomic import check_writable
 
 
 class InputPath(click.Path):
@@ -42,7 +43,7 @@ class ManyFiles(click.Option):
 
 
 class Step(click.Command):
-    """A command that knows ``ManyFiles``, and never writes over one of its inputs."""
+    """A command that knows ``ManyFiles``, and checks its outputs before any work."""
 
     def parse_args(self, ctx: click.Context, args: list[str]) -> list[str]:
         flags = {flag for p in self.params if isinstance(p, ManyFiles) for flag in p.opts}
@@ -63,6 +64,7 @@ class Step(click.Command):
                 raise DataomeError(
                     f"{path}: is also an input or another output; choose a new name."
                 )
+            check_writable(path)
             taken.add(path)
         return super().invoke(ctx)
 

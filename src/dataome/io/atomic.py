@@ -1,21 +1,34 @@
 """Outputs appear whole or not at all."""
 
+import errno
 import os
+import platform
 import re
 import secrets
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
+from functools import lru_cache
 from pathlib import Path
 from types import TracebackType
 from typing import Self
 
 import xxhash
 
-from dataome.errors import DataomeError
+from dataome.errors import DataomeError, WriteError
 
 PathLike = str | os.PathLike[str]
 
 PARTIAL_PREFIX = ".dataome-partial-"
+
+_HOST = xxhash.xxh32_hexdigest(platform.node().encode())
+_PARTIAL = re.compile(rf"{re.escape(PARTIAL_PREFIX)}(?:(\w{{8}})-(\d+)-\w{{8}}-|\w+/)")
+"""The start of a staged file's name, with its host and process; or a whole staging folder."""
+
+_NO_ROOM = {
+    errno.ENOSPC: "the disk is full; free some space and run again",
+    errno.EDQUOT: "your disk quota is used up; free some space and run again",
+    errno.EFBIG: "is larger than a file may be here; raise `ulimit -f`, or use another disk",
+}
 
 
 class Outputs:
@@ -30,12 +43,19 @@ class Outputs:
         self._new_folders: list[Path] = []
 
     def stage(self, target: PathLike) -> Path:
-        target = Path(target).resolve()
-        if target.exists() and not target.is_file():
-            raise DataomeError(f"{target}: is not a regular file; name a file to write.")
-        self._new_folders += [folder for folder in target.parents if not folder.exists()]
-        target.parent.mkdir(parents=True, exist_ok=True)
-        temporary = target.with_name(f"{PARTIAL_PREFIX}{secrets.token_hex(4)}-{target.name[-100:]}")
+        temporary = target = Path(target).resolve()
+        # A path that is staged already is put in place by whoever staged it.
+        if not target.name.startswith(PARTIAL_PREFIX):
+            check_writable(target)
+            if target.exists() and not target.is_file():
+                raise WriteError(f"{target}: is not a regular file; name a file to write.")
+            if not target.parent.exists():
+                self._new_folders += [folder for folder in target.parents if not folder.exists()]
+                with writing(target):
+                    target.parent.mkdir(parents=True, exist_ok=True)
+            _remove_abandoned(target.parent)
+            mark = f"{PARTIAL_PREFIX}{_HOST}-{os.getpid()}-{secrets.token_hex(4)}"
+            temporary = target.with_name(f"{mark}-{target.name[-100:]}")
         self._staged[temporary] = target
         return temporary
 
@@ -45,20 +65,71 @@ class Outputs:
     def __exit__(
         self, kind: type[BaseException] | None, error: BaseException | None, _: TracebackType | None
     ) -> None:
-        if error is None:
-            for temporary, target in self._staged.items():
-                temporary.replace(target)
-            return
-        started = [target for temporary, target in self._staged.items() if temporary.exists()]
+        try:
+            if error is None:
+                for temporary, target in self._staged.items():
+                    with writing(target):
+                        temporary.replace(target)
+                self._staged.clear()
+                self._new_folders.clear()
+        finally:
+            self._discard()
+        if self._staged and isinstance(error, Exception):
+            _blame(error, [*self._staged.values()][-1])
+
+    def _discard(self) -> None:
         for temporary in self._staged:
-            temporary.unlink(missing_ok=True)
+            with suppress(OSError):
+                temporary.unlink()
         for folder in sorted(self._new_folders, reverse=True):
             with suppress(OSError):
                 folder.rmdir()
-        if isinstance(error, OSError | RuntimeError) and "No space left" in str(error) and started:
-            raise DataomeError(
-                f"{started[-1]}: the disk is full; free some space and run again."
-            ) from error
+
+
+def check_writable(target: Path) -> None:
+    """Refuse a place where nothing can be made, which is worth knowing before any work."""
+    with writing(target):
+        nearest = target if target.is_dir() else next(p for p in target.parents if p.exists())
+    if not nearest.is_dir():
+        raise WriteError(f"{target}: {nearest.name} is a file, not a folder; choose another place.")
+    if not os.access(nearest, os.W_OK | os.X_OK):
+        raise WriteError(f"{target}: you may not write in {nearest}; choose another place.")
+
+
+@contextmanager
+def writing(target: PathLike) -> Iterator[None]:
+    """Turn the system's refusal to write ``target`` into a message."""
+    try:
+        yield
+    except (OSError, RuntimeError) as error:
+        _blame(error, target)
+        raise
+
+
+def _blame(error: Exception, target: PathLike) -> None:
+    """Raise a ``WriteError`` if the error is one of writing. Libraries say so only in words."""
+    if isinstance(error, DataomeError):
+        return
+    shown = _PARTIAL.sub("", str(target))
+    for number, cause in _NO_ROOM.items():
+        if os.strerror(number) in str(error):
+            raise WriteError(f"{shown}: {cause}.") from error
+    if isinstance(error, OSError) and error.errno and Path(target).name[-100:] in str(error):
+        raise WriteError(
+            f"{shown}: cannot be written ({os.strerror(error.errno)}); choose another place."
+        ) from error
+
+
+@lru_cache(maxsize=256)
+def _remove_abandoned(folder: Path) -> None:
+    """Delete what killed processes of this machine had staged here."""
+    for path in folder.glob(f"{PARTIAL_PREFIX}{_HOST}-*"):
+        if mark := _PARTIAL.match(path.name):
+            with suppress(OSError, OverflowError):
+                try:
+                    os.kill(int(mark[2]), 0)
+                except ProcessLookupError:
+                    path.unlink()
 
 
 @contextmanager

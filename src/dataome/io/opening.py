@@ -19,7 +19,6 @@ from isal import igzip, igzip_lib
 from dataome.errors import DataomeError
 from dataome.io.atomic import PathLike
 
-HDF5 = b"\x89HDF\r\n\x1a\n"
 ZIP = b"PK\x03\x04"
 OLD_EXCEL = b"\xd0\xcf\x11\xe0"
 MAX_TEXT_BYTES = 1 << 30

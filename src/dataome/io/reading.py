@@ -12,7 +12,7 @@ from typing import TYPE_CHECKING
 import numpy as np
 
 from dataome.errors import DataomeError
-from dataome.io.atomic import PathLike
+from dataome.io.atomic import PathLike, writing
 from dataome.io.formats import (
     excel,
     folder,
@@ -26,7 +26,8 @@ from dataome.io.formats import (
     table,
     tenx,
 )
-from dataome.io.opening import HDF5, first_bytes, open_binary
+from dataome.io.hdf5_files import HDF5
+from dataome.io.opening import first_bytes, open_binary
 from dataome.io.raw import Raw, Request
 
 if TYPE_CHECKING:
@@ -103,7 +104,10 @@ def _seekable(request: Request) -> Request:
     with request.path.open("rb") as file:
         if file.read(len(HDF5)) == HDF5:
             return request
-    with tempfile.NamedTemporaryFile(prefix="dataome-", delete=False) as copy:
+    with (
+        writing(tempfile.gettempdir()),
+        tempfile.NamedTemporaryFile(prefix="dataome-", delete=False) as copy,
+    ):
         unpacked = replace(request, path=Path(copy.name))
         weakref.finalize(unpacked, unpacked.path.unlink, missing_ok=True)
         with open_binary(request.path) as stream:

@@ -22,12 +22,14 @@ from numpy.typing import ArrayLike
 from dataome._version import __version__
 from dataome.errors import DataomeError
 from dataome.io.atomic import PathLike, atomic_path
+from dataome.io.hdf5_files import HDF5, create_file, get, open_file, put, set_text
 
 Value = TypeVar("Value")
 
 _SEAL = b"dataome:"
 _SEAL_SIZE = len(_SEAL) + 16
-_HDF5 = b"\x89HDF\r\n\x1a\n"
+_FIXED_FROM, _FIXED_UP_TO = 1000, 64
+"""How many names, of at most how many letters, are stored at a fixed length, which is faster."""
 
 
 @dataclass(frozen=True)
@@ -62,8 +64,8 @@ def create(
 ) -> Iterator[h5py.File]:
     """Write a stored file atomically. ``parameters`` (with the seed) and ``record`` are JSON."""
     with atomic_path(path) as temporary:
-        with h5py.File(temporary, "w", locking=False) as file:
-            _encode(file, "anndata")
+        with create_file(temporary) as file:
+            _encode(file["/"], "anndata")
             stamp = create_group(create_group(file, "uns"), "dataome")
             for name, value in {
                 "format": kind.name,
@@ -73,8 +75,9 @@ def create(
                 "parameters": json.dumps(parameters, sort_keys=True, default=_plain),
                 "record": json.dumps(record or {}, default=_plain),
             }.items():
-                encoding = "string" if isinstance(value, str) else "numeric-scalar"
-                _encode(stamp.create_dataset(name, data=value), encoding, "0.2.0")
+                is_text = isinstance(value, str)
+                node = put(stamp, name, np.array(value, object if is_text else None))
+                _mark(node, "string" if is_text else "numeric-scalar", "0.2.0")
             yield file
         digest = content_digest(temporary)
         with temporary.open("ab") as raw:
@@ -115,24 +118,26 @@ def is_intact(path: PathLike) -> bool:
 def read_stamp(path: PathLike) -> Stamp | None:
     """What a file says of itself, without checking the rest; None if it is not one of ours."""
     with Path(path).open("rb") as raw:
-        if raw.read(len(_HDF5)) != _HDF5:
+        if raw.read(len(HDF5)) != HDF5:
             return None
     try:
-        with h5py.File(path, "r", locking=False) as file:
+        with open_file(path) as file:
             return _stamp(file) if "uns/dataome/format" in file else None
-    except (OSError, KeyError, ValueError, RuntimeError) as error:
+    except (OSError, LookupError, ValueError, TypeError, AttributeError, RuntimeError) as error:
         raise DataomeError(f"{path}: is damaged or cut short; make or copy it again.") from error
 
 
 def _stamp(file: h5py.File) -> Stamp:
-    group = file["uns/dataome"]
+    def field(name: str) -> Any:
+        return get(file, f"uns/dataome/{name}").item()
+
     return Stamp(
-        format=group["format"][()].decode(),
-        format_version=int(group["format_version"][()]),
-        software_version=group["software_version"][()].decode(),
-        id=group["id"][()].decode(),
-        parameters=json.loads(group["parameters"][()]),
-        record=json.loads(group["record"][()]),
+        format=field("format").decode(),
+        format_version=int(field("format_version")),
+        software_version=field("software_version").decode(),
+        id=field("id").decode(),
+        parameters=json.loads(field("parameters").decode()),
+        record=json.loads(field("record").decode()),
     )
 
 
@@ -161,14 +166,18 @@ def open_stored(path: PathLike, kind: Format) -> Iterator[tuple[h5py.File, Stamp
             f"{path}: was damaged or changed after it was written; "
             f"make it again with `dataome {kind.step}`."
         )
-    with h5py.File(path, "r", locking=False) as file:
+    with open_file(path) as file:
         yield file, check_stamp(path, _stamp(file) if "uns/dataome" in file else None, kind)
 
 
 def _encode(node: h5py.HLObject, encoding: str, version: str = "0.1.0") -> Any:
-    node.attrs["encoding-type"] = encoding
-    node.attrs["encoding-version"] = version
+    _mark(node.id, encoding, version)
     return node
+
+
+def _mark(node: h5py.h5d.DatasetID | h5py.h5g.GroupID, encoding: str, version: str) -> None:
+    set_text(node, "encoding-type", encoding)
+    set_text(node, "encoding-version", version)
 
 
 def create_group(parent: h5py.Group, name: str) -> h5py.Group:
@@ -191,16 +200,27 @@ def create_sparse(parent: h5py.Group, name: str, shape: tuple[int, int]) -> h5py
 def write_array(parent: h5py.Group, name: str, values: ArrayLike) -> None:
     """Store numbers or text."""
     array = np.asarray(values)
-    if array.dtype.kind in "OUT":
-        stored = parent.create_dataset(name, data=array.astype(object), dtype=h5py.string_dtype())
-        _encode(stored, "string-array", "0.2.0")
-    else:
-        _encode(parent.create_dataset(name, data=array), "array", "0.2.0")
+    if array.dtype.kind not in "OUT":
+        _mark(put(parent, name, array), "array", "0.2.0")
+        return
+    array = array.astype(object, copy=False)
+    if array.size >= _FIXED_FROM and "".join(names := array.ravel().tolist()).isascii():
+        width = max(map(len, names))
+        if 0 < width <= _FIXED_UP_TO:
+            array = array.astype(f"S{width}").view(h5py.string_dtype(length=width))
+    _mark(put(parent, name, array), "string-array", "0.2.0")
 
 
 def read_array(node: h5py.Dataset) -> np.ndarray:
     """Read what ``write_array`` stored; text comes as an object array."""
-    return node.asstr()[...] if node.dtype.kind == "O" else node[...]
+    return _decoded(node[...])
+
+
+def _decoded(array: np.ndarray) -> np.ndarray:
+    if array.dtype.kind not in "OS":
+        return array
+    texts = map(bytes.decode, array.ravel().tolist())
+    return np.fromiter(texts, object, array.size).reshape(array.shape)
 
 
 def reader(path: PathLike, name: str, read: Callable[[Any], Value]) -> Callable[[], Value]:
@@ -208,7 +228,7 @@ def reader(path: PathLike, name: str, read: Callable[[Any], Value]) -> Callable[
     path = Path(path).resolve()
 
     def call() -> Value:
-        with h5py.File(path, "r", locking=False) as file:
+        with open_file(path) as file:
             return read(file[name])
 
     return call
@@ -236,29 +256,37 @@ def write_frame(parent: h5py.Group, name: str, frame: pd.DataFrame) -> None:
     # HDF5 takes a slash for a path, and the index has a name of its own.
     keys = [str(column).replace("/", "∕") for column in frame.columns]
     keys = [f"{key}_" if key in ("", ".", "_index") else key for key in keys]
-    group.attrs["_index"] = "_index"
+    set_text(group.id, "_index", "_index")
     group.attrs["column-order"] = np.array(keys, dtype=h5py.string_dtype())
     write_array(group, "_index", frame.index.astype(str).to_numpy(object))
     for key, (_, column) in zip(keys, frame.items(), strict=True):
         if isinstance(column.dtype, np.dtype) and column.dtype.kind in "fiub":
             write_array(group, key, column.to_numpy())
             continue
-        categories = column.astype("string").astype("category").cat
+        codes, categories = _as_categories(column)
         node = _encode(group.create_group(key), "categorical", "0.2.0")
         node.attrs["ordered"] = False
-        write_array(node, "categories", categories.categories.to_numpy(object))
-        write_array(node, "codes", categories.codes.to_numpy())
+        write_array(node, "categories", categories)
+        write_array(node, "codes", codes)
+
+
+def _as_categories(column: pd.Series) -> tuple[np.ndarray, np.ndarray]:
+    """The codes, -1 where a cell is empty, and the sorted texts that they stand for."""
+    codes, values = pd.factorize(column)
+    places, texts = pd.factorize(np.array([str(value) for value in values], object), sort=True)
+    return np.append(places, -1).astype(np.min_scalar_type(-len(texts) - 1))[codes], texts
 
 
 def read_frame(group: h5py.Group) -> pd.DataFrame:
     """Read what ``write_frame`` stored."""
 
-    def column(node: h5py.HLObject) -> Any:
-        if isinstance(node, h5py.Dataset):
-            return node[...]
-        return pd.Categorical.from_codes(node["codes"][...], read_array(node["categories"]))
+    def column(key: str) -> Any:
+        if isinstance(h5py.h5o.open(group.id, key.encode()), h5py.h5d.DatasetID):
+            return get(group, key)
+        categories = _decoded(get(group, f"{key}/categories"))
+        return pd.Categorical.from_codes(get(group, f"{key}/codes"), categories, validate=False)
 
     return pd.DataFrame(
-        {key.replace("∕", "/"): column(group[key]) for key in group.attrs["column-order"]},
-        index=pd.Index(read_array(group["_index"]), dtype=object),
+        {key.replace("∕", "/"): column(key) for key in group.attrs["column-order"]},
+        index=pd.Index(_decoded(get(group, "_index")), dtype=object),
     )

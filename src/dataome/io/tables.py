@@ -4,7 +4,6 @@ Text that a spreadsheet would take for a formula is written behind an apostrophe
 ``read_table`` takes the apostrophe off again.
 """
 
-import csv
 import re
 from collections.abc import Collection, Generator, Iterable, Iterator, Sequence
 from contextlib import contextmanager
@@ -106,10 +105,17 @@ def read_table(
 
 @contextmanager
 def _whole_table(path: PathLike) -> Iterator[None]:
+    with Path(path).open("rb") as file:
+        file.seek(max(Path(path).stat().st_size - 4, 0))
+        if not file.read().endswith((b"\n", b"\r", b"PAR1")):
+            raise DataomeError(
+                f"{path}: is cut short, or is not a table that dataome wrote; make it again, or "
+                "end its last line if you edited it."
+            )
     try:
         yield
-    except (pa.ArrowInvalid, UnicodeError, csv.Error) as error:
-        cause = str(error).splitlines()[0][:120]
+    except (pa.ArrowException, OSError, UnicodeError) as error:
+        cause = "".join(filter(str.isprintable, str(error).partition("\n")[0]))[:120]
         raise DataomeError(
             f"{path}: is not a whole table as dataome writes it ({cause}); make it again."
         ) from error

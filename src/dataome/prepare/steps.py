@@ -9,7 +9,7 @@ from threading import Lock
 
 import pandas as pd
 
-from dataome.errors import DataomeError
+from dataome.errors import DataomeError, WriteError
 from dataome.io.atomic import Outputs, PathLike
 from dataome.io.batch import dataset_file
 from dataome.io.samplesheet import list_problems, read_samplesheet
@@ -107,9 +107,9 @@ def standardize_sheet(
         try:
             write = partial(write_row, row, targets, settings, threads=threads)
             return row["id"], recall(row, write) if recall else write()
+        except WriteError:
+            raise
         except DataomeError as error:
-            if isinstance(error.__cause__, OSError) and "disk is full" in str(error):
-                raise
             return row["id"], str(error)
 
     sizes = {row["id"]: _size(row["path"]) for row in records}

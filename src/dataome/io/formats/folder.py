@@ -20,8 +20,8 @@ from dataome.io.features import examples
 from dataome.io.formats import tenx
 from dataome.io.formats.merging import Columns
 from dataome.io.matrix import dense
+from dataome.io.hdf5_files import HDF5
 from dataome.io.opening import (
-    HDF5,
     ZIP,
     first_bytes,
     is_clutter,

@@ -12,13 +12,15 @@ import numpy as np
 from scipy import sparse
 
 from dataome.errors import DataomeError
+from dataome.io.atomic import writing
+from dataome.io.hdf5_files import create_file, open_file
 from dataome.io.matrix import Block, Matrix
 from dataome.io.raw import Request
 
 
 @contextmanager
 def opened(request: Request) -> Iterator[h5py.File]:
-    with damage_reported(request), h5py.File(request.path, "r", locking=False) as file:
+    with damage_reported(request), open_file(request.path) as file:
         yield file
 
 
@@ -102,7 +104,7 @@ def transposed_matrix(columns: Matrix) -> Matrix:
         with tempfile.NamedTemporaryFile(prefix="dataome-", delete=False) as temporary:
             path, turned = Path(temporary.name), []
         weakref.finalize(columns, path.unlink, missing_ok=True)
-        with h5py.File(path, "w", locking=False) as file:
+        with writing(path.parent), create_file(path) as file:
             for number, block in enumerate(columns.blocks()):
                 Matrix.in_memory(block.T).write(file, str(number))
                 turned.append(Matrix.on_disk(path, file[str(number)]))
