@@ -1,0 +1,84 @@
+<tool id="dataome_query" name="dataome query" version="@TOOL_VERSION@+galaxy@VERSION_SUFFIX@" profile="@PROFILE@" license="MIT">
+    <description>finds the studies that look like yours</description>
+    <macros>
+        <import>macros.xml</import>
+    </macros>
+    <expand macro="requirements" step="query"/>
+    <command detect_errors="exit_code"><![CDATA[
+        @PRELUDE@
+        ln -s '$matrix' query &&
+        dataome query query --library '$library' -o '$hits'
+            --genes '$genes' --terms '$terms' --comparisons '$comparisons'
+            #if $samples
+                --samples '$samples'
+            #end if
+            #if $annotation
+                --annotation '$annotation'
+            #end if
+            @GENE_SETS@
+            @GENE_FILES@
+            @QUERY_OPTIONS@
+    ]]></command>
+    <inputs>
+        <expand macro="matrix_inputs"/>
+        <param argument="--library" type="data" format="h5" label="Library" help="From dataome build-library or dataome run."/>
+        <expand macro="gene_sets" optional="true"/>
+        <expand macro="gene_files"/>
+        <expand macro="query_options"/>
+    </inputs>
+    <outputs>
+        <data name="hits" format="tabular" label="${tool.name} on ${on_string}: similar datasets"/>
+        <data name="genes" format="tabular" label="${tool.name} on ${on_string}: genes"/>
+        <data name="terms" format="tabular" label="${tool.name} on ${on_string}: gene sets"/>
+        <data name="comparisons" format="tabular" label="${tool.name} on ${on_string}: similar comparisons"/>
+    </outputs>
+    <tests>
+        <test expect_num_outputs="4">
+            <param name="matrix" value="GSE59635.tsv" ftype="tabular"/>
+            <param name="samples" value="GSE59635.samples.tsv" ftype="tabular"/>
+            <param name="library" value="library.h5" ftype="h5"/>
+            <section name="options">
+                <param name="explain_hits" value="2"/>
+                <param name="explanation_size" value="50"/>
+            </section>
+            <output name="hits">
+                <assert_contents>
+                    <has_n_lines n="10"/>
+                    <has_text_matching expression="\nGSE59635\t.*\nGSE59654\t.*\tblood\t"/>
+                </assert_contents>
+            </output>
+            <output name="genes">
+                <assert_contents>
+                    <has_n_lines n="101"/>
+                </assert_contents>
+            </output>
+            <output name="terms">
+                <assert_contents>
+                    <has_text text="HALLMARK_"/>
+                </assert_contents>
+            </output>
+            <output name="comparisons">
+                <assert_contents>
+                    <has_line_matching expression="query: bloodDrawDay d7 vs d0\t.*"/>
+                </assert_contents>
+            </output>
+        </test>
+    </tests>
+    <help><![CDATA[
+**What it does**
+
+Which public studies look like mine, and why? Give your matrix as it is, and a library.
+
+**Outputs**
+
+- **Similar datasets**, best first. ``similarity`` is higher for closer ones, and a ``q`` below 0.05 marks a significant hit.
+- The **genes** behind each of the top hits, and the **gene sets** enriched in them. Gene sets that you give replace the library's own.
+- **Similar comparisons**: if you give a sample table and the library has a REx model, the experiments in which the same things changed as in yours.
+
+Your matrix must name its genes as the library does. If it has probes, give a probe annotation.
+    ]]></help>
+    <citations>
+        <expand macro="cite_cskl"/>
+        <expand macro="cite_rex"/>
+    </citations>
+</tool>
