@@ -1,0 +1,112 @@
+import csv
+import os
+import subprocess
+from pathlib import Path
+
+import pandas as pd
+import pytest
+from platforms.awkward import IDS, write_collection
+from platforms.pipeline import STRICT, assert_same_results, dataome
+
+from dataome import __version__
+
+pytestmark = pytest.mark.platform
+
+
+@pytest.fixture(scope="module")
+def images(engine, root):
+    """The stage of libraries of each image, by the image's name."""
+    built = subprocess.run([root / "containers/build"], capture_output=True, text=True)
+    assert built.returncode == 0, built.stderr
+    return dict(line.split("\t") for line in built.stdout.splitlines())
+
+
+@pytest.fixture(scope="module")
+def in_image(engine, images):
+    """Run a command as a stranger would: an unknown user, no network, a read-only image."""
+
+    def run(step, *command, options=()):
+        limits = ["--user=4321:4321", "--network=none", "--read-only", "--tmpfs=/tmp", *options]
+        image = f"localhost/dataome/{step}:{__version__}"
+        done = subprocess.run(
+            [engine, "run", "--rm", *limits, image, *command], capture_output=True, text=True
+        )
+        assert done.returncode == 0, done.stderr
+        return done.stdout + done.stderr
+
+    return run
+
+
+@pytest.fixture(scope="module")
+def in_docker(nextflow, engine, images):
+    """The pipeline's options and environment for this engine."""
+    (config := nextflow().folder / "offline.config").write_text(
+        "process.containerOptions = '--network=none'\n"
+        "process { withName: BOOTSTRAP { ext.memory = 30.MB } }\n"
+    )
+    path = os.pathsep.join([str(Path(engine).parent), os.environ["PATH"]])
+    return ["-c", config], STRICT | {"PATH": path}
+
+
+@pytest.fixture(scope="module")
+def finished(nextflow, in_docker, test_data):
+    pipeline, (options, environment) = nextflow(), in_docker
+    query = ["--query", test_data / "GSE781.tsv.gz", "--query_explain_hits", 2]
+    pipeline.run("-profile", "test,docker", *query, *options, environment=environment)
+    return pipeline
+
+
+def test_every_step_has_an_image(images, root):
+    steps = [script.name.removeprefix("dataome-") for script in root.glob("bin/dataome-*")]
+    assert set(images) == {f"localhost/dataome/{step}:{__version__}" for step in steps}
+
+
+def test_all_methods_and_a_query_give_the_tables_of_run(finished, test_data, tmp_path):
+    inputs = [test_data / "samplesheet.csv", "--gene-sets", test_data / "hallmark.gmt"]
+    dataome("run", *inputs, "--methods", "cskl,adc,rex", "-o", tmp_path)
+    folder = tmp_path / "queries/GSE781.tsv.gz"
+    outputs = [f"--{name}={folder / name}.tsv" for name in ("genes", "terms", "comparisons")]
+    query = [test_data / "GSE781.tsv.gz", "--library", tmp_path, "--explain-hits", 2]
+    dataome("query", *query, "-o", folder / "hits.tsv", *outputs)
+    assert_same_results(finished.results, tmp_path)
+    assert len(pd.read_csv(finished.results / "explanations/terms.tsv", sep="\t")) > 0
+
+
+def test_a_task_killed_for_memory_is_retried_with_more(finished):
+    attempts = finished.tasks().query("step == 'BOOTSTRAP'")
+    assert attempts[["exit", "memory"]].iloc[0].tolist() == ["137", "30 MB"]
+    assert attempts["memory"].iloc[1] == "60 MB"
+    assert attempts["status"].iloc[-1] == "COMPLETED"
+
+
+def test_awkward_paths_are_mounted_as_text(nextflow, in_docker, test_data, tmp_path):
+    (folder := tmp_path / """a "b" (it's); é""").mkdir()
+    rows, _ = write_collection(folder, test_data)
+    with (folder / "sheet.csv").open("w", newline="", encoding="utf-8") as file:
+        csv.writer(file).writerows([["id", "path"], *rows])
+    pipeline, (options, environment) = nextflow(), in_docker
+    inputs = ["--input", folder / "sheet.csv", "--methods", "adc", "--max_adc_pairs", 1]
+    pipeline.run("-profile", "docker", *inputs, *options, environment=environment)
+    assert set(pd.read_csv(pipeline.results / "datasets.tsv", sep="\t")["id"]) == set(IDS)
+    assert not list(pipeline.folder.rglob("expanded"))
+
+
+def test_a_stranger_runs_everything_without_compiling(in_image, test_data):
+    options = [f"--volume={test_data}:/data:ro", "--env=NUMBA_DEBUG_CACHE=1"]
+    inputs = ["/data/samplesheet.csv", "--gene-sets=/data/hallmark.gmt", "--max-adc-pairs=1"]
+    command = ["dataome-run", *inputs, "--methods=cskl,adc,rex", "-o", "/tmp/results"]
+    printed = in_image("run", *command, options=options).splitlines()
+    assert any("data loaded" in line for line in printed)
+    assert [line for line in printed if "data saved" in line or "atplotlib" in line] == []
+
+
+@pytest.mark.parametrize(
+    ("step", "expected"),
+    [("check-sheet", ""), ("report", "matplotlib"), ("cskl", "numba"), ("fetch", "Bio numba")],
+)
+def test_heavy_libraries_are_only_where_they_are_used(in_image, step, expected):
+    code = (
+        "from importlib.util import find_spec; "
+        "print(*filter(find_spec, ['Bio', 'matplotlib', 'numba', 'sklearn']))"
+    )
+    assert in_image(step, "python", "-c", code).strip() == expected
