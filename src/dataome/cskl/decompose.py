@@ -156,13 +156,13 @@ def _correlate(dataset: Dataset, vectors: np.ndarray, *, threads: int | None) ->
 
     # The kernel's inner loops run fastest over whole vector registers.
     width = vectors.shape[1]
-    scaled = np.pad(vectors / dataset.std[:, None], ((0, 0), (0, -width % 32))).astype(np.float32)
+    scaled = np.pad(vectors / dataset.std[:, None], ((0, 0), (0, -width % 16))).astype(np.float32)
     centre = (dataset.mean @ scaled).astype(np.float32)
 
     def sparse_part(block: Block) -> np.ndarray:
         arrays = block.data, block.indices, block.indptr  # type: ignore[union-attr]
-        product, sums = centred_gram_product(*arrays, scaled, centre)
-        return np.vstack([product, sums], dtype=np.float32)
+        product, scores = centred_gram_product(*arrays, scaled, centre)
+        return np.vstack([product, scores.sum(axis=0)])
 
     total = _sum_blocks(dataset, sparse_part, threads)[:, :width]
     return (total[:-1] - np.outer(dataset.mean, total[-1])) / dataset.std[:, None]

@@ -1,0 +1,143 @@
+"""Time and peak memory of every step through the command line, on generated data.
+
+With no argument: each step at the usual size and at ten times that. The named collections are the
+largest that dataome is made for; each takes up to 20 minutes and 40 GB of disk.
+"""
+
+import argparse
+import resource
+import shutil
+
+import generated
+import standardize
+from adc import generated as generated_cells
+from adc import sparse_cells
+from harness import DATAOME, print_table, run_measured, scratch
+
+from dataome import Dataset
+from dataome.parallel import map_threads
+
+
+def measure(steps):
+    """For each step: wall seconds, cores in use, GB."""
+
+    def used():
+        return sum(resource.getrusage(resource.RUSAGE_CHILDREN)[:2])
+
+    results = {}
+    for name, arguments in steps:
+        before = used()
+        seconds, memory = run_measured([*DATAOME, name.split()[0], *arguments])
+        results[name] = [seconds, (used() - before) / seconds, memory]
+        print(f"{name}: {seconds:.1f} s, {results[name][1]:.1f} cores, {memory:.2f} GB", flush=True)
+    return results
+
+
+def network_steps(out, *, suffix="tsv", datasets=()):
+    signatures, block, pairs = out / "signatures", out / f"block.{suffix}", out / f"pairs.{suffix}"
+    yield "decompose", [out / "standardized", "--output-folder", signatures]
+    yield "shared-samples", [signatures, "-o", out / "shared.tsv"]
+    yield "cskl", [signatures, "-o", block]
+    yield "bootstrap", [block, "--shared", out / "shared.tsv", "-o", pairs]
+    yield "build-network", [pairs, *datasets, "-o", out / "network"]
+    groups = [
+        "--groups",
+        out / "network/groups.tsv",
+        "--background",
+        out / "explanations/background.tsv",
+    ]
+    yield "explain", [signatures, *groups, "-o", out / "explanations/genes.tsv"]
+
+
+def study_steps(count, out):
+    sheet, gmt = generated.count_tables(scratch("studies"), count)
+    standardized, signatures, sets = out / "standardized", out / "signatures", ["--gene-sets", gmt]
+    datasets, explained = ["--datasets", out / "datasets.tsv"], out / "explanations"
+    yield "standardize", ["--sheet", sheet, "--output-folder", standardized]
+    yield "describe", [standardized, "--sheet", sheet, "-o", out / "datasets.tsv"]
+    yield from network_steps(out, datasets=datasets)
+    pool = ["--signatures", signatures, "--standardized", standardized]
+    yield (
+        "bootstrap --published",
+        [out / "block.tsv", "--published", *pool, "-o", out / "paper.tsv"],
+    )
+    background = ["--background", explained / "background.tsv"]
+    yield "enrich", [explained / "genes.tsv", *background, *sets, "-o", explained / "terms.tsv"]
+    yield "contrasts", [standardized, "--output-folder", out / "contrasts"]
+    shutil.rmtree(standardized)
+    yield "gsea", [out / "contrasts", *sets, "--output-folder", out / "encodings"]
+    yield (
+        "rex",
+        [out / "encodings", *sets, "-o", out / "rex", "--retrievals", out / "retrievals.tsv"],
+    )
+    packed = ["--pairs", out / "pairs.tsv", *datasets, *sets, "--model", out / "rex/model.h5"]
+    yield "build-library", [signatures, *packed, "-o", out / "library.h5"]
+    yield "query", [sheet.with_name("d0.tsv"), "--library", out, "-o", out / "hits.tsv"]
+    yield "report", [out, "-o", out / "report.html", "--figures", out / "figures"]
+    removal = [*datasets, "--remove", "tissue", "--output-folder", out / "adjusted"]
+    yield "remove-axes", [signatures, *removal]
+
+
+def cell_steps(count, out):
+    cells, correlations = out / "cells.h5ad", out / "correlations.h5ad"
+    yield "standardize (cells)", [*standardize.cells(count), "-o", cells]
+    yield "decompose (cells)", [cells, "-o", out / "signature.h5ad"]
+    yield "correlate (cells)", [cells, "-o", correlations]
+    yield "adc (cells)", [correlations, correlations, "-o", out / "genes.tsv"]
+
+
+def usual_and_tenfold(studies, cells):
+    columns = []
+    for factor in 1, 10:
+        out = fresh()
+        steps = measure(study_steps(studies * factor, out))
+        columns.append(steps | measure(cell_steps(cells * factor, out)))
+    print(f"\nUsual: {studies} studies of 100 × 20,000; or {cells:,} cells × 10,000 genes\n")
+    print_table(
+        ["Step", "Seconds", "GB", "Seconds at 10×", "GB at 10×", "Cores at 10×"],
+        [
+            [name, *usual[::2], *columns[1][name][::2], columns[1][name][1]]
+            for name, usual in columns[0].items()
+        ],
+    )
+
+
+def atlas(number):
+    cells = generated_cells(sparse_cells, 20_000, 10_000, number).load()
+    return Dataset.from_values(f"d{number}", cells)
+
+
+COLLECTIONS = {
+    "paper": (1000, lambda number: generated.dataset(number, 100, 54_675)),
+    "many": (10_000, lambda number: generated.dataset(number, 30, 1000)),
+    "methylation": (100, lambda number: generated.dataset(number, 60, 485_000, missing=0.01)),
+    "atlases": (20, atlas),
+}
+
+
+def largest(name):
+    (count, make), out = COLLECTIONS[name], fresh()
+
+    def write(number):
+        make(number).save(out / "standardized" / f"d{number}.h5ad")
+
+    list(map_threads(write, range(count), threads=None, label="Generating"))
+    results = measure(network_steps(out, suffix="parquet" if count > 2000 else "tsv"))
+    print_table([name, "Seconds", "Cores", "GB"], [[step, *row] for step, row in results.items()])
+
+
+def fresh():
+    shutil.rmtree(scratch("scale"))
+    return scratch("scale")
+
+
+if __name__ == "__main__":
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("collections", nargs="*", help=f"any of {', '.join(COLLECTIONS)}")
+    parser.add_argument("--quick", action="store_true", help="a tenth of the usual size")
+    arguments = parser.parse_args()
+    for collection in arguments.collections:
+        largest(collection)
+    if not arguments.collections:
+        usual_and_tenfold(*((10, 2500) if arguments.quick else (100, 25_000)))
+    fresh()
