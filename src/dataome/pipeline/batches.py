@@ -94,6 +94,8 @@ def write_plan(
 
 def write_joined(tables: Sequence[Path], output: PathLike) -> None:
     """The step ``join-tables``. Cells stay as they were written, and so does the order of ties."""
+    if not tables:
+        raise DataomeError(f"{output}: there is no table to join; name at least one.")
     parts = [read_table(path, required=["id"], text=column_names(path)) for path in tables]
     write_table(pd.concat(parts).sort_values("id", kind="stable"), output)
 
