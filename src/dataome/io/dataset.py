@@ -92,7 +92,9 @@ class Dataset:
     def to_anndata(self) -> AnnData:
         import anndata
 
-        return anndata.AnnData(self.values.load().copy(), self.obs.copy(), self.var.copy())
+        stamp = store.Stamp.new(FORMAT, self.id, self.parameters, self.record).to_fields()
+        values = self.values.load().copy()
+        return anndata.AnnData(values, self.obs.copy(), self.var.copy(), uns={"dataome": stamp})
 
     @property
     def features(self) -> pd.Index:

@@ -18,9 +18,9 @@ SYMBOL_COLUMNS = (
     *("symbol", "genesymbol", "genesymbols", "hgncsymbol", "mgisymbol", "officialsymbol"),
     *("officialgenesymbol", "approvedsymbol", "hugosymbol", "prgenesymbol", "symbols"),
     *("externalgenename", "geneshortname", "featurename", "genename", "genenames"),
-    *("geneassignment", "ucscrefgenename", "ilmngene"),
+    *("geneassignment", "ucscrefgenename", "ilmngene", "annotationdivergence"),
 )
-_LOOSE_COLUMNS = ("gene", "genes", "name", "description")
+_LOOSE_COLUMNS = ("gene", "genes", "name", "description", "features", "index")
 _ID_COLUMNS = (
     *("id", "idref", "probe", "probeid", "probesetid", "probeset", "ilmnid", "geneid"),
     *("genestableid", "ensemblgeneid", "ensembl", "entrezid", "feature"),
@@ -32,8 +32,10 @@ _ENSEMBL = r"ENS[A-Z]*[GT]\d{6}"
 def find_symbols(table: pd.DataFrame) -> pd.Series | None:
     """The gene symbols among a table's columns, as annotated (``A /// B``), ``""`` for none."""
     columns = {plain_name(str(name)): name for name in reversed(table.columns)}
-    # GTEx and others keep the symbol of an Ensembl id under a name that could mean anything.
-    loose = _LOOSE_COLUMNS if all(re.match(_ENSEMBL, str(i)) for i in table.index[:5]) else ()
+    # Beside Ensembl ids (GTEx) or row numbers (Seurat), the symbols' column may have any name.
+    ids = [str(name) for name in table.index[:5]]
+    is_opaque = ids == list("01234") or all(re.match(_ENSEMBL, name) for name in ids)
+    loose = _LOOSE_COLUMNS if is_opaque else ()
     for key in (*SYMBOL_COLUMNS, *loose):
         if key not in columns or table[columns[key]].dtype.kind in "fiub":
             continue
@@ -43,6 +45,8 @@ def find_symbols(table: pd.DataFrame) -> pd.Series | None:
             symbols = symbols.map(_assigned)
         elif key == "ucscrefgenename":
             symbols = symbols.map(lambda cell: _joined(cell.split(";")))
+        elif key == "annotationdivergence":
+            symbols = symbols.str.partition("|")[0]
         given = symbols[symbols != ""]
         sample = given.iloc[:: len(given) // 500 + 1]
         if len(sample) and sample.str.contains(rf"^[^/;,]*\w \w|^\d+$|^{_ENSEMBL}").mean() < 0.5:

@@ -19,13 +19,17 @@ if TYPE_CHECKING:
 
 @dataclass(frozen=True)
 class Request:
-    """What a reader is asked for. ``name`` is the file as messages should call it."""
+    """What a reader is asked for. ``name`` is the file as messages should call it.
+
+    The names in ``sample_table`` may show which way a table lies.
+    """
 
     path: Path
     name: str
     platform: str | None = None
     samples_in: str | None = None
     dtype: type[np.floating] = np.float32
+    sample_table: Path | None = None
 
 
 @dataclass(frozen=True, eq=False)

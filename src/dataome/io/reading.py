@@ -58,9 +58,17 @@ def read(path: PathLike, *, platform: str | None = None, samples_in: str | None 
     return h5ad.read_whole(request) if is_hdf5 and raw.format == "h5ad" else raw.to_anndata()
 
 
-def read_raw(path: PathLike, *, platform: str | None = None, samples_in: str | None = None) -> Raw:
+def read_raw(
+    path: PathLike,
+    *,
+    platform: str | None = None,
+    samples_in: str | None = None,
+    sample_table: Path | None = None,
+) -> Raw:
     """As ``read``, but in float32, with repeated ids as they are and HDF5 values left on disk."""
-    return _read(_request(path, platform, samples_in, np.float32))
+    return _read(
+        replace(_request(path, platform, samples_in, np.float32), sample_table=sample_table)
+    )
 
 
 def _request(

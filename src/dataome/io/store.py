@@ -9,9 +9,9 @@ import math
 import mmap
 from collections.abc import Callable, Iterator, Mapping
 from contextlib import contextmanager
-from dataclasses import dataclass
+from dataclasses import dataclass, fields
 from pathlib import Path
-from typing import Any, TypeVar
+from typing import Any, Self, TypeVar
 
 import h5py
 import numpy as np
@@ -52,6 +52,24 @@ class Stamp:
     parameters: dict[str, Any]
     record: dict[str, Any]
 
+    @classmethod
+    def new(
+        cls, kind: Format, identifier: str, parameters: Mapping[str, Any], record: Mapping[str, Any]
+    ) -> Self:
+        return cls(kind.name, kind.version, __version__, identifier, dict(parameters), dict(record))
+
+    @classmethod
+    def from_fields(cls, stored: Mapping[str, Any]) -> Self:
+        parsed = {name: json.loads(stored[name]) for name in ("parameters", "record")}
+        return cls(**{**stored, **parsed, "format_version": int(stored["format_version"])})
+
+    def to_fields(self) -> dict[str, Any]:
+        """As it is stored, with ``parameters`` and ``record`` in JSON."""
+        return vars(self) | {
+            "parameters": json.dumps(self.parameters, sort_keys=True, default=_plain),
+            "record": json.dumps(self.record, default=_plain),
+        }
+
 
 @contextmanager
 def create(
@@ -67,14 +85,9 @@ def create(
         with create_file(temporary) as file:
             _encode(file["/"], "anndata")
             stamp = create_group(create_group(file, "uns"), "dataome")
-            for name, value in {
-                "format": kind.name,
-                "format_version": kind.version,
-                "software_version": __version__,
-                "id": identifier,
-                "parameters": json.dumps(parameters, sort_keys=True, default=_plain),
-                "record": json.dumps(record or {}, default=_plain),
-            }.items():
+            for name, value in (
+                Stamp.new(kind, identifier, parameters, record or {}).to_fields().items()
+            ):
                 is_text = isinstance(value, str)
                 node = put(stamp, name, np.array(value, object if is_text else None))
                 _mark(node, "string" if is_text else "numeric-scalar", "0.2.0")
@@ -128,17 +141,8 @@ def read_stamp(path: PathLike) -> Stamp | None:
 
 
 def _stamp(file: h5py.File) -> Stamp:
-    def field(name: str) -> Any:
-        return get(file, f"uns/dataome/{name}").item()
-
-    return Stamp(
-        format=field("format").decode(),
-        format_version=int(field("format_version")),
-        software_version=field("software_version").decode(),
-        id=field("id").decode(),
-        parameters=json.loads(field("parameters").decode()),
-        record=json.loads(field("record").decode()),
-    )
+    names = (field.name for field in fields(Stamp))
+    return Stamp.from_fields({n: _decoded(get(file, f"uns/dataome/{n}")).item() for n in names})
 
 
 def check_stamp(path: PathLike, stamp: Stamp | None, kind: Format) -> Stamp:

@@ -4,7 +4,9 @@ Text that a spreadsheet would take for a formula is written behind an apostrophe
 ``read_table`` takes the apostrophe off again.
 """
 
+import json
 import re
+from collections import Counter
 from collections.abc import Collection, Generator, Iterable, Iterator, Sequence
 from contextlib import contextmanager
 from itertools import chain
@@ -33,7 +35,7 @@ def write_table(table: pd.DataFrame | Iterable[pd.DataFrame], path: PathLike) ->
             from pyarrow import parquet
 
             schema = pa.Schema.from_pandas(first, preserve_index=False)
-            with parquet.ParquetWriter(temporary, schema) as writer:
+            with parquet.ParquetWriter(temporary, schema, write_page_checksum=True) as writer:
                 for part in chain([first], parts):
                     writer.write_table(pa.Table.from_pandas(part, schema, preserve_index=False))
             return
@@ -114,7 +116,7 @@ def _whole_table(path: PathLike) -> Iterator[None]:
             )
     try:
         yield
-    except (pa.ArrowException, OSError, UnicodeError) as error:
+    except (pa.ArrowException, OSError, UnicodeError, json.JSONDecodeError) as error:
         cause = "".join(filter(str.isprintable, str(error).partition("\n")[0]))[:120]
         raise DataomeError(
             f"{path}: is not a whole table as dataome writes it ({cause}); make it again."
@@ -122,6 +124,8 @@ def _whole_table(path: PathLike) -> Iterator[None]:
 
 
 def _require(path: PathLike, names: Collection[str], required: Collection[str]) -> None:
+    if twice := [name for name, count in Counter(names).items() if count > 1]:
+        raise DataomeError(f"{path}: has several columns named {twice[0]!r}; keep one.")
     if missing := [name for name in required if name not in names]:
         raise DataomeError(
             f"{path}: has no column {', '.join(missing)}; give the table of the step before."
@@ -137,7 +141,7 @@ def _read_arrow(path: Path, text: Collection[str]) -> pa.Table:
     if _is_parquet(path):
         from pyarrow import parquet
 
-        return parquet.read_table(path)
+        return parquet.read_table(path, page_checksum_verification=True)
     words = pa.dictionary(pa.int32(), pa.string())
     table = pyarrow.csv.read_csv(
         path,
@@ -178,7 +182,9 @@ def _batches(path: Path, schema: pa.Schema) -> Iterator[pa.RecordBatch]:
         from pyarrow import parquet
 
         words = [field.name for field in schema if pa.types.is_dictionary(field.type)]
-        with parquet.ParquetFile(path, read_dictionary=words, pre_buffer=False) as file:
+        with parquet.ParquetFile(
+            path, read_dictionary=words, pre_buffer=False, page_checksum_verification=True
+        ) as file:
             yield from file.iter_batches(_ROWS_AT_ONCE, columns=schema.names)
     else:
         convert = pyarrow.csv.ConvertOptions(column_types=schema, include_columns=schema.names)

@@ -39,7 +39,7 @@ class CellNormaliser:
         weights = np.cumsum(np.abs(totals[order]) if unlogged else genes[order])
         typical = genes[order[np.searchsorted(weights, weights[-1] / 2)]]
         least = int(np.clip(typical * _SHARE_OF_TYPICAL_GENES, 1, _USUAL_MIN_GENES))
-        least = settings.min_genes or least
+        least = least if settings.min_genes is None else settings.min_genes
         targets, size = naming.targets, None
         if unlogged:
             sizes = totals[(genes >= least) & (totals > 0)]

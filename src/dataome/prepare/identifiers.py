@@ -14,7 +14,7 @@ import pyarrow.compute as pc
 from dataome.errors import DataomeError
 from dataome.io.atomic import PathLike
 from dataome.io.features import examples
-from dataome.io.formats.vocabulary import SUMMARY_ROW
+from dataome.io.formats.vocabulary import CELL_SUMMARY, SUMMARY_ROW
 from dataome.prepare.dates import DATE, genes_of_dates
 from dataome.prepare.gene_tables import Lookup, read_gene_list, read_orthologs, read_symbols
 from dataome.prepare.settings import StandardizeSettings
@@ -77,7 +77,7 @@ def name_features(var: pd.DataFrame, settings: StandardizeSettings, label: str) 
     kind = kind_of(var.index)
     record: dict[str, Any] = {"features_read": len(var), "ids_read": kind}
     ids = _plain_ids(_text(var.index))
-    counted = ~_match(ids, f"^({SUMMARY_ROW.pattern}|)$")
+    counted = ~_match(ids, f"^({SUMMARY_ROW.pattern}|{CELL_SUMMARY.pattern}|)$")
     if (controls := _match(ids, _CONTROLS)).mean() < 0.5:
         counted &= ~controls
     if "feature_type" in var and (is_gene := var["feature_type"] == "Gene Expression").any():

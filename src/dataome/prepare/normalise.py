@@ -23,6 +23,8 @@ FEWEST_SAMPLES = 3
 _BULK_DETECTED, _CELLS_DETECTED, _FEWEST_CELLS_DETECTED = 0.2, 0.01, 3
 _ROUNDING = 2e-6
 """A spread below this part of the mean is float32's rounding, not variation."""
+_RANGE = 1e15
+"""Later steps square the values and their reciprocals in float32."""
 
 
 class TooLittleLeftError(DataomeError):
@@ -65,6 +67,11 @@ def normalise(
 
     mean = summary.total / np.maximum(summary.measured, 1)
     std = np.sqrt((summary.squares - summary.total * mean).clip(0) / (len(samples) - 1))
+    if (largest := max(np.abs(mean).max(), std.max())) > _RANGE:
+        raise DataomeError(
+            f"{label}: has values around {largest:.0e} on what is taken for a log scale; "
+            "correct them, or give --scale linear."
+        )
     features, record = _choose_features(summary, mean, std, len(samples), as_cells, settings, label)
 
     def computed(features: np.ndarray) -> Matrix:
@@ -146,7 +153,8 @@ def _choose_features(
     kept, record = np.ones(len(mean), bool), {}
     for cause, fails in {
         "missing": samples - summary.measured > settings.max_missing * samples + 1e-9,
-        "constant": (std <= _ROUNDING * np.abs(mean)) | (summary.lowest == summary.highest),
+        "constant": (std <= _ROUNDING * np.abs(mean) + 1 / _RANGE)
+        | (summary.lowest == summary.highest),
         "rare": summary.detected < needed - 1e-9,
     }.items():
         if count := int((kept & fails).sum()):

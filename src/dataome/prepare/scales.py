@@ -9,6 +9,9 @@ _VALUES_JUDGED = 50_000
 _SURELY_LOG, _SURELY_UNLOGGED = 22, 64
 """Bounds on the 99.9th percentile: 2²² is about the top of an array or of a gene's read count."""
 
+_LONG_TAIL, _FEWEST_FOR_A_TAIL = 2.5, 2000
+"""In no log scale is the 99.9th percentile this many times the 99th, whatever the unit."""
+
 _MOST_GENES_IN_A_CELL = 11_000
 _FEWEST_CELLS_IN_A_TABLE = 50
 
@@ -31,6 +34,8 @@ def judge_scale(excerpt: Block, *, methylation: bool = False) -> str:
         return "linear" if _are_fractions(excerpt, values) else "beta"
     elif 0.8 < middle < 1.25 and high - middle > 2 * (middle - low) and _zero_share(excerpt) < 0.01:
         return "linear"  # Unlogged ratios: they lie around 1, and stretch upwards.
+    if lowest > 0 and values.size >= _FEWEST_FOR_A_TAIL and top > _LONG_TAIL * high:
+        return "linear"
     if _SURELY_LOG < top <= _SURELY_UNLOGGED:
         # Ct values and log intensities of proteins lie high but close together.
         return "log" if middle > top / 4 or (values < 0).mean() > 0.3 else "linear"

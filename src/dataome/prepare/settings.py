@@ -55,7 +55,7 @@ class StandardizeSettings:
         for name in ("max_missing", "min_detected", "max_mitochondrial"):
             if not 0 <= (value := getattr(self, name) or 0) <= 1:
                 raise DataomeError(f"{name} is {value}; give a fraction from 0 to 1.")
-        for name, least in (("min_genes", 1), ("highly_variable", 2)):
+        for name, least in (("min_genes", 0), ("highly_variable", 2)):
             if (value := getattr(self, name)) is not None and value < least:
                 raise DataomeError(f"{name} is {value}; give at least {least}.")
         object.__setattr__(self, "filters", _items(self.filters, ";"))

@@ -7,17 +7,21 @@ import os
 from collections.abc import Callable
 from dataclasses import dataclass
 from functools import partial
+from pathlib import Path
 from typing import TYPE_CHECKING, Any, TypeAlias
 
 import numpy as np
 import pandas as pd
 
 from dataome.errors import DataomeError
+from dataome.io import store
 from dataome.io.atomic import PathLike
+from dataome.io.dataset import FORMAT
 from dataome.io.features import examples
+from dataome.io.formats.orientation import evidence, samples_are_rows
 from dataome.io.matrix import Block
 from dataome.io.platforms import with_symbols
-from dataome.io.raw import Raw, labels
+from dataome.io.raw import Raw, Request, labels
 from dataome.io.reading import read_raw
 from dataome.prepare import scales
 from dataome.prepare.blocks import excerpt
@@ -54,9 +58,29 @@ class Chosen:
 
 def open_source(source: Source, settings: StandardizeSettings, label: str) -> Raw:
     if isinstance(source, str | os.PathLike):
-        return read_raw(source, platform=settings.platform, samples_in=settings.samples_in)
-    if isinstance(source, pd.DataFrame):
-        return _from_frame(source, settings.samples_in, label)
+        raw = read_raw(
+            source,
+            platform=settings.platform,
+            samples_in=settings.samples_in,
+            sample_table=settings.samples,
+        )
+    elif isinstance(source, pd.DataFrame):
+        raw = _from_frame(source, settings, label)
+    else:
+        raw = _from_anndata(source, label)
+    if raw.format in ("h5ad", "AnnData") and settings.samples_in != "rows" and _is_turned(raw):
+        log.info("%s: has its genes in obs, so var is taken as the samples.", label)
+        return Raw(raw.format, raw.load().T, raw.var, with_symbols(raw.obs))
+    return raw
+
+
+def _is_turned(raw: Raw) -> bool:
+    """``AnnData(table)`` and ``scanpy.read_csv`` put a table's genes where the samples belong."""
+    samples, features = raw.obs.index, raw.var.index
+    return evidence(features, samples) > 0 and not evidence(samples, features)
+
+
+def _from_anndata(source: AnnData, label: str) -> Raw:
     others: dict[str, Callable[[], Raw]] = {
         f"layers/{name}": partial(_from_parts, layer, source.obs, source.var)
         for name, layer in source.layers.items()
@@ -78,7 +102,7 @@ def _from_parts(values: Any, obs: pd.DataFrame, var: pd.DataFrame) -> Raw:
     return Raw("AnnData", held, obs, with_symbols(var.set_axis(labels(map(str, var.index)))))
 
 
-def _from_frame(frame: pd.DataFrame, samples_in: str | None, label: str) -> Raw:
+def _from_frame(frame: pd.DataFrame, settings: StandardizeSettings, label: str) -> Raw:
     if len(text := frame.select_dtypes(exclude=["number", "bool"]).columns):
         raise DataomeError(
             f"{label}: has columns that are not numbers ({examples(text)}); "
@@ -86,9 +110,24 @@ def _from_frame(frame: pd.DataFrame, samples_in: str | None, label: str) -> Raw:
         )
     values = frame.to_numpy(np.float32, na_value=np.nan)
     axes = [pd.DataFrame(index=labels(map(str, axis))) for axis in frame.axes]
-    if samples_in == "rows":
+    request = Request(Path(), label, samples_in=settings.samples_in, sample_table=settings.samples)
+    if samples_are_rows(request, str(frame.index.name or ""), axes[0].index, axes[1].index):
         return Raw("DataFrame", values, axes[0], axes[1])
     return Raw("DataFrame", values.T, axes[1], axes[0])
+
+
+def earlier_stamp(source: Source) -> store.Stamp | None:
+    """What ``standardize`` recorded, if the source is its own output."""
+    stamp = None
+    if isinstance(source, str | os.PathLike):
+        if Path(source).is_file() and os.access(source, os.R_OK):
+            stamp = store.read_stamp(source)
+            if stamp and (store.read_seal(source) or stamp.format != FORMAT.name):
+                with store.open_stored(source, FORMAT):
+                    return stamp
+    elif not isinstance(source, pd.DataFrame) and "dataome" in source.uns:
+        stamp = store.Stamp.from_fields(source.uns["dataome"])
+    return stamp if stamp and stamp.format == FORMAT.name else None
 
 
 def choose_matrix(raw: Raw, settings: StandardizeSettings, label: str) -> Chosen:

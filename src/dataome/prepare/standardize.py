@@ -25,11 +25,12 @@ from dataome.prepare.identifiers import kind_of, name_features
 from dataome.prepare.normalise import FEWEST_SAMPLES, TooLittleLeftError, normalise
 from dataome.prepare.sample_tables import add_sample_table
 from dataome.prepare.settings import FILE_FIELDS, StandardizeSettings
-from dataome.prepare.sources import Chosen, Source, choose_matrix, open_source
+from dataome.prepare.sources import Chosen, Source, choose_matrix, earlier_stamp, open_source
 
 log = logging.getLogger(__name__)
 
 _FEWEST_CELLS_IN_A_PART = 10
+_INHERITED = ("scale", "scale_judged", "normalisation")
 _digest = once_per_file(store.content_digest)
 
 
@@ -82,11 +83,18 @@ def standardize_parts(
 ) -> Iterator[Dataset]:
     """One dataset for each value of ``settings.split_by``, named ``ID.VALUE``; without it, one."""
     is_file = isinstance(source, str | os.PathLike)
-    identifier = identifier or (default_id(source) if is_file else "dataset")
+    earlier = earlier_stamp(source)
+    identifier = identifier or (
+        earlier.id if earlier else default_id(source) if is_file else "dataset"
+    )
     label = str(source) if is_file else identifier
     parameters = _parameters(settings)
+    inherited = {}
+    if earlier and settings.scale in (None, earlier.record.get("scale")):
+        settings = _as_it_is(settings, earlier)
+        inherited = {key: earlier.record[key] for key in _INHERITED if key in earlier.record}
     chosen = choose_matrix(open_source(source, settings, label), settings, label)
-    _check_matrix(chosen, label)
+    _check_matrix(replace(chosen, judged=chosen.scale) if inherited else chosen, label)
     if settings.gtf is not None:
         chosen = _by_gene(chosen, settings.gtf, label)
     raw = chosen.raw
@@ -113,7 +121,7 @@ def standardize_parts(
         names = labels(naming.names.take(result.features).to_numpy(zero_copy_only=False))
         var = pd.DataFrame({"mean": result.mean, "std": result.std}, index=names)
         sizes = {"samples_read": len(rows), "samples": len(result.samples), "features": len(var)}
-        record = about | result.record | sizes | ({"split": split} if split else {})
+        record = about | result.record | inherited | sizes | ({"split": split} if split else {})
         if "features_collapsed" not in record:
             del record["collapse_rule"]
         name = ".".join([identifier, *split.values()])
@@ -137,6 +145,20 @@ def standardize_parts(
         raise failures[0]
     for failure in failures:
         log.warning("Left out %s", failure)
+
+
+def _as_it_is(settings: StandardizeSettings, earlier: store.Stamp) -> StandardizeSettings:
+    """Settings under which a standardised dataset changes only as far as the user asks."""
+    return replace(
+        settings,
+        scale="log",
+        layer=settings.layer or "X",
+        samples_in="rows",
+        sample_kind="cell" if earlier.record.get("single_cell") else "bulk",
+        min_detected=settings.min_detected or 0,
+        min_genes=settings.min_genes or 0,
+        factors=settings.factors or tuple(earlier.parameters.get("factors", ())),
+    )
 
 
 def default_id(path: PathLike) -> str:

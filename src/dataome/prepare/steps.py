@@ -20,6 +20,9 @@ from dataome.prepare.standardize import default_id, standardize, standardize_row
 
 log = logging.getLogger(__name__)
 
+_FEWEST_TO_COMPARE = 4
+"""The features that a signature needs. A row with fewer would stop a collection at a later step."""
+
 _LARGE_FILE = 1 << 27
 """From this many bytes on, a dataset gets all the cores and the memory to itself."""
 
@@ -80,6 +83,11 @@ def write_row(
     written = []
     with Outputs() as outputs:
         for dataset in standardize_row(row, settings, threads=threads):
+            if len(dataset.features) < _FEWEST_TO_COMPARE:
+                raise DataomeError(
+                    f"{row['path']}: leaves {len(dataset.features)} usable features, too few to "
+                    f"compare; give at least {_FEWEST_TO_COMPARE}."
+                )
             written.append(targets.claim(dataset.id, row["id"]))
             dataset.save(outputs.stage(written[-1]), threads=threads)
     return written

@@ -19,8 +19,8 @@ from dataome.errors import DataomeError
 from dataome.io.features import examples
 from dataome.io.formats import tenx
 from dataome.io.formats.merging import Columns
-from dataome.io.matrix import dense
 from dataome.io.hdf5_files import HDF5
+from dataome.io.matrix import dense
 from dataome.io.opening import (
     ZIP,
     first_bytes,

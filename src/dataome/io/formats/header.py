@@ -13,6 +13,7 @@ from dataome.io.formats import vocabulary
 from dataome.io.formats.body import Layout, spread_rows
 from dataome.io.formats.lines import Chunk
 from dataome.io.formats.numbers import is_number, is_word
+from dataome.io.formats.roles import Roles, find_roles, is_corner
 from dataome.io.opening import decode
 from dataome.io.raw import Request
 
@@ -25,14 +26,14 @@ _TOP_LINES, _TOP_BYTES = 80, 1 << 14
 class Header:
     """``labels`` are the other rows of words above the numbers; ``end`` is the last such line.
 
-    ``named`` is false if the file has no header. ``program`` is the quantifier that wrote it.
+    ``named`` is false if the file has no header.
     """
 
     layout: Layout
     labels: list[list[str]]
     end: int
     named: bool
-    program: str | None
+    roles: Roles
 
 
 def find_header(request: Request, chunk: Chunk) -> Header:
@@ -55,7 +56,15 @@ def find_header(request: Request, chunk: Chunk) -> Header:
         names = [f"column {j + 1}" for j in range(width)]
     else:
         names = _aligned(header[1], sample, numeric)
-    values, texts, program = _roles(names, numeric, worded)
+    roles = find_roles(names, numeric, worded)
+    values, texts = roles.values, roles.texts
+    if not values and (
+        tests := [n for n in names if vocabulary.TEST_COLUMN.fullmatch(plain_name(n))]
+    ):
+        raise DataomeError(
+            f"{request.name}: holds the results of a test ({examples(tests)}) and no samples; "
+            "give the matrix that they were worked out from."
+        )
     if not values:
         raise _no_numbers(request, rows)
     if unnamed := [j + 1 for j in values if not names[j]]:
@@ -64,15 +73,20 @@ def find_header(request: Request, chunk: Chunk) -> Header:
             "name it or delete it."
         )
     aside = [names[j] for j in texts if j > values[0] or (j and j in numeric)]
-    if aside and not program:
+    if aside and not roles.program:
         log.info("%s: taken as annotation, not as samples: %s.", request.name, examples(aside, 9))
+    if roles.measure:
+        log.info(
+            "%s: has several measures of each sample; taking the %s values (%s).",
+            *(request.name, roles.measure, examples(names[j] for j in values)),
+        )
     others = [_aligned(cells, sample, numeric) for _, cells in labels]
     above = [header, *labels] if header else []
     if above:
         end = max(line + "".join(cells).count("\n") for line, cells in above)
     else:
         end = next((line for line, cells in rows if len(cells) == width), 1) - 1
-    return Header(Layout(separator, names, values, texts), others, end, bool(header), program)
+    return Header(Layout(separator, names, values, texts), others, end, bool(header), roles)
 
 
 def _top(request: Request, chunk: Chunk) -> str:
@@ -140,12 +154,10 @@ def _header_rows(
             if not is_short:
                 break
     variety, header = max(
-        labels, key=lambda label: (label[0], _is_corner(label[1][1][0])), default=(0, None)
+        labels, key=lambda label: (label[0], is_corner(label[1][1][0])), default=(0, None)
     )
     # Words that repeat are groups, which may stand above samples that are named by numbers.
-    is_settled = header and (
-        variety >= len(measured) or (header[1][0] and _is_corner(header[1][0]))
-    )
+    is_settled = header and (variety >= len(measured) or (header[1][0] and is_corner(header[1][0])))
     if first and not is_settled and _numbers_are_names(first[1], measured, alone=not header):
         header = first
     return header, [row for _, row in labels if row is not header]
@@ -155,14 +167,9 @@ def _used(cells: Sequence[str]) -> int:
     return next(j for j in range(len(cells), 0, -1) if cells[j - 1])
 
 
-def _is_corner(cell: str) -> bool:
-    name = plain_name(cell)
-    return bool(vocabulary.ID_COLUMN.fullmatch(name) or vocabulary.SAMPLE_COLUMN.fullmatch(name))
-
-
 def _numbers_are_names(cells: Sequence[str], measured: Sequence[int], *, alone: bool) -> bool:
     """Samples may be called 1, 2, 3. ``alone`` says that no row of words stands above."""
-    if _is_corner(cells[0]) and (alone or cells[0]):
+    if is_corner(cells[0]) and (alone or cells[0]):
         return True
     if not alone or vocabulary.SUMMARY_ROW.fullmatch(cells[0]):
         return False
@@ -178,39 +185,6 @@ def _aligned(
     """A header's cells, one over each column. R writes none over the row names."""
     named, used = _used(cells), max(map(_used, sample))
     is_full = sum(bool(row[used - 1]) for row in sample) > len(sample) / 2
-    if named == used - 1 and is_full and cells[0] and not (_is_corner(cells[0]) and 1 in numeric):
+    if named == used - 1 and is_full and cells[0] and not (is_corner(cells[0]) and 1 in numeric):
         return ["", *cells[:named]]
     return cells[:named] + [""] * (max(numeric) + 1 - named)
-
-
-def _roles(
-    names: Sequence[str], numeric: Sequence[int], worded: Sequence[int]
-) -> tuple[list[int], list[int], str | None]:
-    """The columns of values and those of text; the others are skipped."""
-    keys = [plain_name(name) for name in names]
-    words, numbers = set(worded), set(numeric)
-    texts, values = [], []
-    # Ids stand first, even numeric ones, unless a later column of words is named as such.
-    has_leading_ids = (
-        _is_corner(names[0])
-        or keys[0].endswith(("id", "ids"))
-        or not {0, 1} <= numbers
-        or not any(j and _is_corner(names[j]) for j in words if j < len(names))
-    )
-    for j, (name, key) in enumerate(zip(names, keys, strict=True)):
-        if j and vocabulary.QUALITY_COLUMN.search(name):
-            continue
-        if (
-            (j in words and (j not in numbers or _is_corner(name)))
-            or (j == 0 and has_leading_ids)
-            or vocabulary.ANNOTATION_COLUMN.fullmatch(key)
-        ):
-            texts.append(j)
-        elif name or j in numbers:
-            values.append(j)
-    for quantifier, (counts, telltales) in vocabulary.QUANTIFIERS.items():
-        if counts in keys and telltales.issubset(keys):
-            return [keys.index(counts)], texts, quantifier
-    measures = [j for j in values if vocabulary.MEASURE_SUFFIX.search(names[j])]
-    program = "featurecounts" if keys[1:6] == ["chr", "start", "end", "strand", "length"] else None
-    return measures or values, texts, program

@@ -13,17 +13,20 @@ import pandas as pd
 
 from dataome.errors import DataomeError
 from dataome.io.delimited import plain_name
-from dataome.io.features import examples
 from dataome.io.formats import excel, vocabulary
 from dataome.io.formats.body import Body, Layout, read_body
 from dataome.io.formats.header import Header, find_header
 from dataome.io.formats.lines import Chunk, Lines, open_lines
+from dataome.io.formats.orientation import samples_are_rows
 from dataome.io.matrix import Block, dense
 from dataome.io.opening import stem
 from dataome.io.platforms import with_symbols
 from dataome.io.raw import Raw, Request, distinct, labels
 
 log = logging.getLogger(__name__)
+
+_BETA_OFFSET = 100
+"""Illumina's, which steadies the betas of faint probes."""
 
 
 def read_text(request: Request) -> Raw:
@@ -56,7 +59,13 @@ def _read(request: Request, lines: Lines) -> Raw:
     if lines.unfinished:
         _refuse_cut_after_separator(request, body.values)
     rows, columns = _rows(request, body, header.layout), _columns(request, header)
-    values, program = body.values, header.program
+    values, program = body.values, header.roles.program
+    _refuse_long_form(request, rows, columns)
+    if pairs := header.roles.unmethylated:
+        places = pd.Index(header.layout.values)
+        own, other = places.get_indexer(list(pairs)), places.get_indexer(list(pairs.values()))
+        methylated, unmethylated = dense(values[own]).clip(0), dense(values[other]).clip(0)
+        values, columns = methylated / (methylated + unmethylated + _BETA_OFFSET), columns.iloc[own]
     # Without their underscores, as old HTSeq wrote them, they are known only in its own file.
     summaries = [i for i in _summaries(rows.index) if "_" in rows.index[i][:2] or not header.named]
     if summaries and not program:
@@ -69,7 +78,7 @@ def _read(request: Request, lines: Lines) -> Raw:
         values, columns = values[:1], columns.iloc[:1].set_axis(labels([stem(request.path)]))
     elif not header.named and len(columns) > 1:
         log.info("%s: has no header; its columns are numbered.", request.name)
-    if not program and _samples_are_rows(request, header, rows.index, columns.index):
+    if not program and samples_are_rows(request, header.layout.names[0], rows.index, columns.index):
         values = values.T.copy() if isinstance(values, np.ndarray) else values.T.tocsr()
         rows, columns = columns, rows
     return Raw(program or "table", values, columns, with_symbols(rows), counts=bool(program))
@@ -88,6 +97,19 @@ def _decorations(request: Request, ids: pd.Index, values: Block) -> list[int]:
     return found
 
 
+def _refuse_long_form(request: Request, rows: pd.DataFrame, columns: pd.DataFrame) -> None:
+    """A row for each feature in each sample would pass for a matrix with repeated ids."""
+    if len(columns) > 10 or rows.columns.empty or 2 * (ids := rows.index.nunique()) > len(rows):
+        return
+    for name, column in rows.items():
+        is_crossed = 2 * len(rows) > ids * column.nunique() >= len(rows)
+        if is_crossed and not pd.MultiIndex.from_arrays([rows.index, column]).has_duplicates:
+            raise DataomeError(
+                f"{request.name}: is in long form, with a row for each id and {name}; "
+                "pivot it so that each sample has a column."
+            )
+
+
 def _refuse_cut_after_separator(request: Request, values: Block) -> None:
     last = dense(values[-1:])
     if np.isnan(last[0, -1]) and last.size > 1 and not np.isnan(values[:, :-1].sum()):
@@ -100,8 +122,11 @@ def _refuse_cut_after_separator(request: Request, values: Block) -> None:
 def _columns(request: Request, header: Header) -> pd.DataFrame:
     """The value columns by name, with what the other rows above the numbers say of them."""
     layout = header.layout
-    names = [vocabulary.MEASURE_SUFFIX.sub("", layout.names[j]) for j in layout.values]
-    if header.program in vocabulary.QUANTIFIERS or (not header.named and len(names) == 1):
+    samples = header.roles.samples or {}
+    names = [
+        samples.get(j) or vocabulary.MEASURE_SUFFIX.sub("", layout.names[j]) for j in layout.values
+    ]
+    if header.roles.program in vocabulary.QUANTIFIERS or (not header.named and len(names) == 1):
         names = [stem(request.path)]
     titles = distinct(row[0] or "label" for row in header.labels)
     cells = [[row[j] if j < len(row) else "" for j in layout.values] for row in header.labels]
@@ -159,32 +184,3 @@ def _summaries(ids: pd.Index) -> list[int]:
     if "no_feature" not in text and "N_unmapped" not in text:
         return []
     return [i for i, name in enumerate(ids) if vocabulary.SUMMARY_ROW.fullmatch(name)]
-
-
-def _samples_are_rows(request: Request, header: Header, rows: pd.Index, columns: pd.Index) -> bool:
-    """Samples are columns unless the ids show otherwise."""
-    if request.samples_in:
-        return request.samples_in == "rows"
-    for_rows, for_columns = _evidence(rows, columns), _evidence(columns, rows)
-    # The first cell may name the rows or, as in UCSC Xena's files, the columns.
-    is_hinted = bool(vocabulary.SAMPLE_COLUMN.fullmatch(plain_name(header.layout.names[0])))
-    is_wide = len(columns) > len(rows)
-    if for_rows > for_columns and (for_rows > 1 or is_hinted or is_wide):
-        log.info("%s: the rows are taken as the samples (%s).", request.name, examples(rows))
-        return True
-    if for_rows >= for_columns and (for_rows or (is_hinted and is_wide)):
-        raise DataomeError(
-            f"{request.name}: may have its samples in rows ({examples(rows)}) or in columns "
-            f"({examples(columns)}); say which with --samples-in rows or --samples-in columns."
-        )
-    return False
-
-
-def _evidence(samples: pd.Index, features: pd.Index) -> int:
-    """2 if most ids of either side are of a kind that is never the other's; 1 for a few symbols."""
-    some, others = samples[:: len(samples) // 50 + 1], features[:: len(features) // 500 + 1]
-    known = sum(vocabulary.FEATURE_ID.fullmatch(name) is not None for name in others)
-    accessions = sum(vocabulary.SAMPLE_ID.search(name) is not None for name in some)
-    if accessions > len(some) / 2 or (known > len(others) / 2 and known > 10):
-        return 2
-    return int(known >= 2 and len(features) >= 10)

@@ -9,12 +9,17 @@ ID_COLUMN = re.compile(
 )
 """The first cell of a header. Matches the empty name too."""
 
+FEATURE_COLUMN = re.compile(r"gene|feature|probe|symbol|idref|transcript|protein")
+"""How the name of a column of features starts."""
+
 SAMPLE_COLUMN = re.compile(r"(sample|cell|patient|subject|barcode|specimen)(s|id|name|barcode)?")
 
 ANNOTATION_COLUMN = re.compile(
     r"(gene|transcript|tx|exon|exonic|feature|effective|eff|mean)?(length|len|width)(bp|kb)?"
-    r"|(gene|tx|chrom|chr)?(start|end|stop)(position|pos|bp)?"
-    r"|chr|chrom|chromosome(name)?|seqnames?|strand|pos|position|mapinfo|locus|band|gccontent"
+    r"|(gene|tx|chrom|chr|probe)?(start|end|stop)(position|pos|bp)?"
+    r"|(gene)?(chr|chrom|chromosome(name)?|strand)|seqnames?|pos|position|mapinfo|locus|band"
+    r"|(percent(age)?)?(gene)?gc(content|percent)|tax(on(omy)?)?id|copies|(gene)?version"
+    r"|featurenum|row|col|probeuid|controltype|arrayaddress(id)?|gi|(probe|gene)coordinates"
     r"|(entrez|ncbi|ensembl|hgnc|refseq|uniprot|unigene)(gene)?(ids?|symbol|accession)?"
     r"|(gene|probe|probeset|transcript|feature)(ids?|names?|symbols?|type|biotype|title)"
     r"|symbol|description|biotype|alias(es)?|synonyms?|annotation|notes?|comments?|remarks?"
@@ -22,6 +27,16 @@ ANNOTATION_COLUMN = re.compile(
     r"|log2?(fc|foldchange).*|foldchange"
 )
 """A column that may hold numbers, or nothing for many rows, and yet is no sample."""
+
+TEST_COLUMN = re.compile(r"log2?(fc|foldchange)|padj|adjpval|fdr|basemean|aveexpr")
+"""A column that shows a table to hold the results of limma, edgeR or DESeq2."""
+
+DERIVED_COLUMN = re.compile(
+    r"(?i:log[\W_]?2?[\W_]?(fc|fold|ratio)|fold[\W_]?change|basemean"
+    r"|(^|[\W_])(means?|average|avg|median|st(d|d?dev)|padj|fdr|[pq][\W_]?val(ue)?)([\W_]|$)"
+    r"|^(sd|sem|cv|variance|score|fc)$)|[a-z](Id|ID|_id)$"
+)
+"""Beside samples, a statistic of them or one more id. Matched on the name as written."""
 
 QUALITY_COLUMN = re.compile(
     r"(?i)(^|[\W_]|adj)(p[\W_]?val(ue)?s?|q[\W_]?val(ue)?|detection([\W_]?(p|pval|score))?"
@@ -42,10 +57,16 @@ QUANTIFIERS = {
 """Programs that write several measures of one sample: the column of counts, and telltale others."""
 
 SUMMARY_ROW = re.compile(
-    r"_*(no_feature|ambiguous|too_low_aQual|not_aligned|alignment_not_unique)"
+    r"(X_)?_*(no_feature|ambiguous|too_low_aQual|not_aligned|alignment_not_unique)"
     r"|N_(unmapped|multimapping|noFeature|ambiguous)"
 )
 """Reads that HTSeq and STAR assigned to no gene."""
+
+CELL_SUMMARY = re.compile(
+    r"n(Count|Feature)_\w+|percent[._]\w+|seurat_clusters|\w+_snn_res\.[\d.]+|(S|G2M)\.Score"
+    r"|n_(genes|counts)\w*|total_counts\w*|pct_counts_\w+|leiden|louvain|(UMAP|umap|tSNE|PC)_\d+"
+)
+"""What Seurat and Scanpy say of each cell, which an exported table has among the genes."""
 
 TOTAL_ROW = re.compile(r"(?i)((grand|column|col)[ _]?)?(totals?|sums?|means?|average):?")
 
@@ -54,9 +75,11 @@ SAMPLE_ID = re.compile(
     r"|[ACGT]{12}|^\d{10,12}_R\d\dC\d\d"
 )
 
+NUMBERED_SAMPLE = re.compile(r"(?i)(s|sample|cell|patient|subject|donor)[-_. ]?\d+")
+
 FEATURE_ID = re.compile(
     r"(?i)(ENS[A-Z]*[GT]\d{6}.*|.*\d_([a-z]_)?[as]t|ILMN_\d+|A_\d\d_P\d+|cg\d{8}.*|[NX][MR]_\d+.*"
-    r"|[a-z]{3}-(mir|let)-.*|FBgn\d+|WBGene\d+|AT\dG\d{5}.*"
+    r"|[a-z]{3}-(mir|let)-.*|FBgn\d+|WBGene\d+|AT\dG\d{5}.*|Y[A-P][LR]\d{3}[WC].*|LOC\d{5,}"
     r"|(RP[LS]|ZNF|ZFP|TMEM|CCDC|CXCL|CCL|KRT|MMP|RAB|USP|WDR|TRIM|DDX|SOX|KLF|GATA|FGF|CDK|EIF"
     r"|PSM[ABCD]|NDUF[ABS]|HOX[ABCD]|ITG[AB]|ABC[ABC]|ANXA|TNFRSF|SLC\d+A|COL\d+A|S100A|C\d+orf)\d+"
     r"[A-Z]?|ACTB|GAPDH|B2M|HPRT1?|A1BG|A2M|TP53|EGFR|MYC|VIM|CD74|MALAT1)( \(\d+\))?"
