@@ -228,11 +228,17 @@ def test_encodings_that_do_not_belong_together_are_refused(chain, cli, studies, 
     assert "other gene sets" in cli.fails("rex", first, "--gene-sets", tmp_path / "few.gmt", *out)
 
 
-@pytest.mark.parametrize(
-    ("limit", "value"), [("collection.MAX_COMPARISONS", 5), ("study.MAX_STATISTICS", 500)]
-)
-def test_sizes_past_the_limits_are_refused(studies, monkeypatch, limit, value):
-    monkeypatch.setattr(f"dataome.rex.{limit}", value)
+def test_a_study_past_its_limit_keeps_its_first_comparisons(studies, monkeypatch):
+    whole = dataome.contrasts(studies[0]).comparisons
+    room = len(studies[0].features) * len(whole) - 1
+    monkeypatch.setattr("dataome.rex.study.MAX_STATISTICS", room)
+    cut = dataome.contrasts(studies[0])
+    assert list(cut.comparisons.index) == list(whole.index[:-1])
+    assert "only the first" in cut.record["note"]
+
+
+def test_a_collection_past_the_limit_is_refused(studies, monkeypatch):
+    monkeypatch.setattr("dataome.rex.collection.MAX_COMPARISONS", 5)
     with pytest.raises(dataome.DataomeError, match="limit"):
         dataome.retrieve_experiments(studies, SETS, SETTINGS)
 

@@ -51,9 +51,8 @@ def find_design(
         names = dict.fromkeys(_column_named(name, samples, source) for name in factors)
         chosen = [Factor.from_column(name, samples[name], known) for name in names]
         if many := [factor.name for factor in chosen if len(factor.values) > MAX_VALUES]:
-            raise DataomeError(
-                f"{source}: the factor {many[0]} has over {MAX_VALUES} values; name another."
-            )
+            note = f"the factor {many[0]} has over {MAX_VALUES} values; name another"
+            return Design([], [], {many[0]: "identifier"}, note)
     else:
         chosen = _choose(_candidates(samples, known, least, ignored), least, ignored)
         chosen = chosen or _from_titles(samples, known, least)

@@ -2,14 +2,13 @@
 
 import logging
 from collections.abc import Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from typing import Any, Self
 
 import h5py
 import numpy as np
 import pandas as pd
 
-from dataome.errors import DataomeError
 from dataome.io import store
 from dataome.io.atomic import PathLike
 from dataome.io.dataset import Dataset, as_dataset
@@ -101,11 +100,10 @@ def contrasts(
     design = find_design(dataset.obs, settings, factors=named, source=source)
     if design.note and not design.comparisons:
         log.info("%s: no comparison: %s.", dataset.id, design.note)
-    if len(design.comparisons) * len(dataset.features) > MAX_STATISTICS:
-        raise DataomeError(
-            f"{source}: {len(design.comparisons)} comparisons of {len(dataset.features)} features "
-            f"are over the limit of {MAX_STATISTICS} values; name fewer factors."
-        )
+    if len(design.comparisons) > (most := MAX_STATISTICS // len(dataset.features)):
+        note = f"only the first {most} comparisons are kept; name fewer factors"
+        design = replace(design, comparisons=design.comparisons[:most], note=note)
+        log.warning("%s: %s.", dataset.id, note)
     genes = dataset.features if design.comparisons else dataset.features[:0]
     signal_to_noise, fold_change, standard_error = _statistics(dataset, design)[:, :, : len(genes)]
     return Contrasts(
