@@ -7,7 +7,7 @@ from typing import Any
 import click
 
 from dataome.errors import DataomeError
-from dataome.io.atomic import check_writable
+from dataome.io.atomic import check_writable, writing
 
 
 class InputPath(click.Path):
@@ -59,14 +59,16 @@ class Step(click.Command):
 
     def invoke(self, ctx: click.Context) -> Any:
         taken = set(self._paths(ctx, InputPath))
-        for path in self._paths(ctx, OutputPath):
+        outputs = list(self._paths(ctx, OutputPath))
+        for path in outputs:
             if path in taken and not path.is_dir():
                 raise DataomeError(
                     f"{path}: is also an input or another output; choose a new name."
                 )
             check_writable(path)
             taken.add(path)
-        return super().invoke(ctx)
+        with writing(outputs[0] if outputs else Path.cwd()):
+            return super().invoke(ctx)
 
     def _paths(self, ctx: click.Context, kind: type[click.Path]) -> Iterator[Path]:
         for parameter in self.params:

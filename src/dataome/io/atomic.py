@@ -114,7 +114,9 @@ def _blame(error: Exception, target: PathLike) -> None:
     for number, cause in _NO_ROOM.items():
         if os.strerror(number) in str(error):
             raise WriteError(f"{shown}: {cause}.") from error
-    if isinstance(error, OSError) and error.errno and Path(target).name[-100:] in str(error):
+    if not (isinstance(error, OSError) and error.errno):
+        return
+    if PARTIAL_PREFIX in str(error) or Path(target).is_relative_to(str(error.filename)):
         raise WriteError(
             f"{shown}: cannot be written ({os.strerror(error.errno)}); choose another place."
         ) from error

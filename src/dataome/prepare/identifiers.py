@@ -76,6 +76,8 @@ def name_features(var: pd.DataFrame, settings: StandardizeSettings, label: str) 
     """Map ids to symbols and on to human genes, and leave out what is no gene or not wanted."""
     kind = kind_of(var.index)
     record: dict[str, Any] = {"features_read": len(var), "ids_read": kind}
+    if "symbol" not in var and list(var.index[:5]) == list("01234"):
+        log.warning("%s: its features are numbered, so others' match them by position.", label)
     ids = _plain_ids(_text(var.index))
     counted = ~_match(ids, f"^({SUMMARY_ROW.pattern}|{CELL_SUMMARY.pattern}|)$")
     if (controls := _match(ids, _CONTROLS)).mean() < 0.5:

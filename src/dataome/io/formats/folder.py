@@ -16,6 +16,7 @@ import pandas as pd
 from scipy import sparse
 
 from dataome.errors import DataomeError
+from dataome.io.atomic import writing
 from dataome.io.features import examples
 from dataome.io.formats import tenx
 from dataome.io.formats.merging import Columns
@@ -53,6 +54,7 @@ def is_archive(start: bytes) -> bool:
 def read_archive(request: Request, read_file: Reader) -> Raw:
     """Unpack into a temporary folder, such as GEO's ``_RAW.tar``."""
     with (
+        writing(tempfile.gettempdir()),
         tempfile.TemporaryDirectory(prefix="dataome-") as temporary,
         open_binary(request.path) as stream,
     ):

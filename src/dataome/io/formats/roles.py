@@ -30,6 +30,8 @@ _MEASURES = {
 _ANY = "|".join(f"(?:{pattern})" for pattern in _MEASURES.values())
 _AFTER = re.compile(rf"(?i)(?P<sample>.+?)[-_.: ]*[-_.: (](?P<measure>{_ANY})\)?")
 _BEFORE = re.compile(rf"(?i)(?P<measure>{_ANY})[-_.: ]+(?P<sample>.+)")
+_GROUP = re.compile(r"(?i)(norm|cov|raw|beta|meth)[-_. ]+(rep[-_. ]?)?\d+")
+"""Numbered samples of groups that only sound like measures: normal, COVID, RAW 264.7, β cells."""
 _MOST_JUDGED = 20_000
 
 
@@ -92,15 +94,15 @@ def find_roles(names: Sequence[str], numeric: Sequence[int], worded: Sequence[in
 
 def _derived(names: Sequence[str], keys: Sequence[str], values: Sequence[int]) -> set[int]:
     """The columns that were worked out from the samples: means, fold changes and statistics."""
-    found = {j for j in values if vocabulary.DERIVED_COLUMN.search(names[j])}
-    # If all are fold changes or means, they are what was measured.
-    found = found if len(found) < len(values) else set()
+    found = {j for j in values if vocabulary.STATISTIC_COLUMN.search(names[j])}
     if any(map(vocabulary.TEST_COLUMN.fullmatch, keys)):
         # B and F are statistics, unless the samples are lettered too.
         lettered = {"A", "C"} <= set(names)
         statistics = {"t", "stat", "LR", "z", *(() if lettered else ("B", "F"))}
         found |= {j for j in values if names[j] in statistics}
-    return found
+    summaries = {j for j in values if vocabulary.SUMMARY_COLUMN.search(names[j])}
+    # Without samples beside them, fold changes or means are what was measured.
+    return found | summaries if len(values) - len(found | summaries) > 1 else found
 
 
 def _one_measure(names: Sequence[str], values: Sequence[int], texts: list[int]) -> Roles | None:
@@ -108,7 +110,8 @@ def _one_measure(names: Sequence[str], values: Sequence[int], texts: list[int]) 
     columns: dict[str, dict[str, int]] = defaultdict(dict)
     for j in values:
         measure, sample = "plain", names[j]
-        if match := _AFTER.fullmatch(sample) or _BEFORE.fullmatch(sample):
+        match = _AFTER.fullmatch(sample) or _BEFORE.fullmatch(sample)
+        if match and not _GROUP.fullmatch(sample):
             fits = (m for m, p in _MEASURES.items() if re.fullmatch(f"(?i){p}", match["measure"]))
             measure, sample = next(fits), match["sample"].strip("[]")
         columns[measure].setdefault(sample, j)
@@ -119,7 +122,7 @@ def _one_measure(names: Sequence[str], values: Sequence[int], texts: list[int]) 
         return any(len(own & other) > max(len(own) / 2, 1) for other in others)
 
     repeated = [measure for measure in _MEASURES if measure in columns and is_repeated(measure)]
-    if not repeated:
+    if not repeated or repeated[0] in ("normalised", "other"):
         return None
     best = repeated[0]
     chosen, pairs = columns[best], None

@@ -31,12 +31,17 @@ ANNOTATION_COLUMN = re.compile(
 TEST_COLUMN = re.compile(r"log2?(fc|foldchange)|padj|adjpval|fdr|basemean|aveexpr")
 """A column that shows a table to hold the results of limma, edgeR or DESeq2."""
 
-DERIVED_COLUMN = re.compile(
-    r"(?i:log[\W_]?2?[\W_]?(fc|fold|ratio)|fold[\W_]?change|basemean"
-    r"|(^|[\W_])(means?|average|avg|median|st(d|d?dev)|padj|fdr|[pq][\W_]?val(ue)?)([\W_]|$)"
-    r"|^(sd|sem|cv|variance|score|fc)$)|[a-z](Id|ID|_id)$"
+STATISTIC_COLUMN = re.compile(
+    r"(?i:(^|[\W_])(stdd?ev|padj|fdr|[pq][\W_]?val(ue)?|lfcse)([\W_]|$)"
+    r"|^(sd|std|sem|cv|variance|score)$)|[a-z](Id|ID|_id)$"
 )
-"""Beside samples, a statistic of them or one more id. Matched on the name as written."""
+"""A spread, a significance or one more id. Matched on the name as written."""
+
+SUMMARY_COLUMN = re.compile(
+    r"(?i)log[\W_]?2?[\W_]?(fc|fold|ratio)|fold[\W_]?change|basemean|^fc$"
+    r"|^(mean|average|avg|median)[\W_]+[^\W_]+\W*$|(^|[\W_])(means?|average|avg|median)\W*$"
+)
+"""A fold change, or the mean of a group. Matched on the name as written."""
 
 QUALITY_COLUMN = re.compile(
     r"(?i)(^|[\W_]|adj)(p[\W_]?val(ue)?s?|q[\W_]?val(ue)?|detection([\W_]?(p|pval|score))?"
