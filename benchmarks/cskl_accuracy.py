@@ -8,6 +8,7 @@ import argparse
 import importlib.util
 import logging
 from dataclasses import replace
+from itertools import combinations
 from pathlib import Path
 
 import numpy as np
@@ -104,6 +105,27 @@ def query(sheet, datasets, signatures, _):
     print_table(["Library without", "Queries", "Same tissue first"], rows)
 
 
+def explanations(sheet, _, signatures, __):
+    """Do edges of one tissue, with no study in common, get the same explanation?"""
+    by_id, found = {own.id: own for own in signatures}, edges(dataome.similarities(signatures))
+    found = found.assign(tissue=sheet["tissue"][found["a"]].to_numpy())
+    found = found[found["tissue"] == sheet["tissue"][found["b"]].to_numpy()]
+    found = list(found.sample(frac=1, random_state=0).groupby("tissue").head(10).itertuples())
+    rows = []
+    for name in "default", "published":
+        genes = [
+            set(dataome.explain([by_id[e.a], by_id[e.b]], published=name != "default")["feature"])
+            for e in found
+        ]
+        jaccard = {True: [], False: []}
+        for (one, x), (other, y) in combinations(zip(found, genes, strict=True), 2):
+            if not {one.a, one.b} & {other.a, other.b}:
+                jaccard[one.tissue == other.tissue].append(len(x & y) / len(x | y))
+        auc = np.mean(np.sign(np.subtract.outer(jaccard[True], jaccard[False]))) / 2 + 0.5
+        rows.append([name, len(found), np.mean(jaccard[True]), np.mean(jaccard[False]), auc])
+    print_table(["Explanation", "Edges", "Jaccard, same tissue", "other tissue", "AUC"], rows)
+
+
 def plant(dataset, genes, rng):
     """Make the genes rise and fall together, with half of their variance."""
     values = dataset.values.load().copy()
@@ -139,7 +161,10 @@ def removal(sheet, datasets, signatures, seeds):
     print_table(["Tissue", "Same-tissue edges", "Other edges", "Planted pairs linked"], rows)
 
 
-PARTS = {part.__name__: part for part in (network, small, controls, siblings, query, removal)}
+PARTS = {
+    part.__name__: part
+    for part in (network, small, controls, siblings, explanations, query, removal)
+}
 
 if __name__ == "__main__":
     parser = argparse.ArgumentParser(description=__doc__)

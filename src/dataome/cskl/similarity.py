@@ -16,6 +16,9 @@ _OFFSET = 0.002
 """Added before the log; a tenth of the overlap of two unrelated human studies."""
 _CONTEXT = 1.3
 """The weight of resembling the same other datasets."""
+_HUB_PENALTY = 0.15
+"""Times the variance of a dataset's similarities. One that is very close to a whole tissue would
+otherwise come first for all of it."""
 _ROBUSTNESS = 0.25
 """Residuals past this many standard deviations count by their size, not by its square."""
 _LEAST_SPREAD = 0.15
@@ -38,6 +41,10 @@ def calibrate(overlap: np.ndarray, known: np.ndarray, seed: int) -> Calibration:
     weights = known.astype(np.float32)
     strength += _context(_residuals(strength, weights, ridge=0.5), weights)
     similarity = _residuals(strength, weights, ridge=0.5)
+    variances = np.einsum("ij,ij,ij->i", similarity, similarity, weights)
+    variances /= weights.sum(axis=1).clip(1)
+    penalties = np.float32(_HUB_PENALTY) * (variances - variances.mean())
+    similarity -= np.add.outer(penalties, penalties)
     similarity[np.isnan(overlap)] = np.nan
     excess = _robust_residuals(strength, weights)
     return Calibration(similarity, excess, _spread(excess, known, seed))

@@ -7,7 +7,7 @@ SPARE_AXES = 16
 """Further axes, which move up when those that a tissue explains are removed."""
 
 _NOISE_WEIGHT = 0.25
-_DOMINANT_WEIGHT = 0.7
+_DOMINANT_WEIGHT = 0.55
 
 
 def axes_for(shares: np.ndarray, alpha: float) -> int:
