@@ -41,6 +41,8 @@ COPY src src
 COPY containers/dataome_image.py /opt/dataome/
 RUN --mount=type=secret,id=ca install-libraries --no-deps --target /opt/dataome . \
     && printf '/opt/dataome\nimport dataome_image\n' > /opt/dataome/dataome.pth
+# The report states the versions that all steps used, not only those in its own image.
+RUN cd /opt/venv/lib/python3*/site-packages && cp --parents *.dist-info/METADATA /opt/dataome
 COPY containers/warm.py ./
 RUN PYTHONPATH=/opt/dataome python warm.py && chmod -R a+rX /opt/dataome
 COPY bin /opt/dataome/bin

@@ -34,6 +34,7 @@ def write_collection() -> None:
     bulk = [counts(24, 300, seed) for seed in range(10)]
     bulk[1] = np.log2(bulk[1] + 1.0).iloc[:, 100:]
     bulk[2] = (bulk[2] / 7).mask(bulk[2] % 50 == 0)
+    bulk[3] = np.log2(counts(400, 300, 3) + 1.0)  # Only a large table gets the compiled parser.
     cells = [counts(300, 0.2, 10), counts(2500, 0.05, 11), counts(2500, 0.5, 12)]
     rows = []
     for number, table in enumerate(bulk + cells):
@@ -42,7 +43,8 @@ def write_collection() -> None:
         if number < len(bulk):
             table.T.to_csv(path := f"{number}.csv")
         else:
-            matrix = sparse.csr_matrix(table.to_numpy(np.float32))
+            matrix = table.to_numpy(np.float32)
+            matrix = matrix if table is cells[0] else sparse.csr_matrix(matrix)
             data = anndata.AnnData(matrix, groups[[]], pd.DataFrame(index=GENES))
             data.write_h5ad(path := f"{number}.h5ad")
         rows.append((f"d{number}", path, f"{number}.samples.csv", f"t{number % 2}"))
@@ -53,11 +55,12 @@ def write_collection() -> None:
 
 with tempfile.TemporaryDirectory() as folder, chdir(folder):
     write_collection()
-    run = "run sheet.csv -o results --methods cskl,adc,rex --gene-sets sets.gmt --max-adc-pairs 3"
+    run = "run sheet.csv -o results --methods cskl,adc,rex --gene-sets sets.gmt --max-adc-pairs 1"
     for line in (
         run,
         "query 0.csv --samples 0.samples.csv --library results -o hits.tsv",
         "explain results/signatures/d0.h5ad results/signatures/d1.h5ad --worst -o genes.tsv",
+        "adc results/standardized/d11.h5ad results/standardized/d12.h5ad -o genes.tsv",
         f"{run} --published --ensemble",
     ):
         if status := invoke(line.split()):

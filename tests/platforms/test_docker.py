@@ -43,6 +43,8 @@ def in_docker(nextflow, engine, images):
     (config := nextflow().folder / "offline.config").write_text(
         "process.containerOptions = '--network=none'\n"
         "process { withName: BOOTSTRAP { ext.memory = 30.MB } }\n"
+        # The strict parser of Nextflow 25.04 knows only the profiles that the last file names.
+        "profiles { docker { docker.enabled = true }\ntest { params.help = false } }\n"
     )
     path = os.pathsep.join([str(Path(engine).parent), os.environ["PATH"]])
     return ["-c", config], STRICT | {"PATH": path}
