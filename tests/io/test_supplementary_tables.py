@@ -106,3 +106,27 @@ def test_seurat_s_numbered_features_get_their_names():
     assert (
         list(dataome.standardize(anndata.AnnData(COUNTS.T.to_numpy(), var=var)).features) == GENES
     )
+
+
+@pytest.mark.parametrize(
+    "before",
+    [
+        {"CodeClass": ["Endogenous"] * 38 + ["Positive", "Negative"]},
+        {"": range(1, 41), "X": range(1, 41)},
+        {"": range(40), "Unnamed: 0": range(40)},
+    ],
+    ids=lambda before: list(before)[-1],
+)
+def test_classes_and_row_numbers_before_the_ids_are_neither_ids_nor_samples(tmp_path, before):
+    table = pd.concat([pd.DataFrame(before), COUNTS.reset_index()], axis="columns")
+    table.to_csv(tmp_path / "table.csv", index=False)
+    data = dataome.read(tmp_path / "table.csv")
+    assert (list(data.obs_names), list(data.var_names)) == (SAMPLES, GENES)
+
+
+@pytest.mark.parametrize(
+    "form",
+    ["{} (7157)", "{}__chr17", "GRCh38_{}", "gene-{}", "'{}", "MSTRG.7|{}", "ENSG00000141510 {}"],
+)
+def test_symbols_are_taken_out_of_what_pipelines_put_around_them(form):
+    assert list(dataome.standardize(COUNTS.rename(index=form.format)).features) == GENES

@@ -146,10 +146,11 @@ def read_user_table(
         dtype=object,
     )
     kept = [j for j in range(width) if (names and names[j]) or table[j].any()]
+    table = table if len(kept) == width else table[kept]
     if names is None:
-        return table[kept].set_axis(range(len(kept)), axis="columns")
+        return table.set_axis(range(len(kept)), axis="columns")
     titles = distinct(unescape(names[j]) or f"column {j + 1}" for j in kept)
-    return table[kept].set_axis(titles, axis="columns")
+    return table.set_axis(titles, axis="columns")
 
 
 def _is_comment(cells: Sequence[str]) -> bool:
@@ -160,7 +161,8 @@ def _named_header(rows: Sequence[Row], expect: Collection[str]) -> int | None:
     """The first of the rows that have the most expected names, unless a full row is above it."""
     wanted = set(map(plain_name, expect))
     top = [cells for _, cells in rows[:50]]
-    found = [len(wanted.intersection(map(plain_name, cells))) for cells in top]
+    named = {cell: plain_name(cell) for cell in set().union(*top)}
+    found = [len(wanted.intersection(map(named.get, cells))) for cells in top]
     if not any(found):
         return None
     position, widest = found.index(max(found)), _widest_header(rows)

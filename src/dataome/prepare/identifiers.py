@@ -30,10 +30,11 @@ _KINDS = {
 }
 _ENSEMBL_SUFFIX = r"^(ENS[A-Z]*\d{6,})(\.\d+(_\d+)?)?(_PAR_Y)?$"
 _CONTROLS = r"^(AFFX-|ERCC-\d)"
+_WRAPPED_IDS = r"""^(?:gene[:-]|'|="|(?:hg19|hg38|GRCh3[78]|mm10|GRCm3[89])_+)([^"]+)"?$"""
 _JOINED_IDS = [
-    r"^ENS[A-Z]*\d{6,}(?:\.\d+)?[|_:]([A-Za-z].*)$",
-    r"^([^|]+)[|_:]ENS[A-Z]*\d{6,}(?:\.\d+)?$",
-    r"^([^|]+)\|\d+$",
+    r"^(?:ENS[A-Z]*\d{6,}|MSTRG)(?:\.\d+)?[|_: ]([A-Za-z].*)$",
+    r"^([^|]+)[|_: ]ENS[A-Z]*\d{6,}(?:\.\d+)?$",
+    r"^([^|]+)(?:\|\d+| \(\d+\)|__chr\w+)$",
 ]
 _SEVERAL_GENES = r"//+|[;,|]"
 _NO_GENE = r"^(|\?|-+.*)$"
@@ -154,13 +155,17 @@ def _annotate(ids: pa.Array, annotation: Lookup) -> pa.Array:
 
 def _plain_ids(ids: pa.Array) -> pa.Array:
     """Without Ensembl's versions, and with only the symbol of ``TP53|7157`` and the like."""
-    judged = ids.take(np.arange(0, len(ids), len(ids) // _JUDGED_IDS + 1))
+    places = np.arange(0, len(ids), len(ids) // _JUDGED_IDS + 1)
+
+    def is_usual(pattern: str) -> bool:
+        return bool(2 * _match(ids.take(places), pattern).sum() > len(places))
+
+    if is_usual(_WRAPPED_IDS):
+        ids = _replace(ids, _WRAPPED_IDS, r"\1")
     if _true(pc.starts_with(ids, "ENS")).any():
         ids = _replace(ids, _ENSEMBL_SUFFIX, r"\1")
-    for pattern in _JOINED_IDS:
-        if 2 * _match(judged, pattern).sum() > len(judged):
-            return _replace(ids, pattern, r"\1")
-    return ids
+    joined = next(filter(is_usual, _JOINED_IDS), None)
+    return _replace(ids, joined, r"\1") if joined else ids
 
 
 def _single_genes(symbols: pa.Array, several: str, record: dict[str, Any], label: str) -> pa.Array:

@@ -11,7 +11,7 @@ from dataome.io.formats import vocabulary
 METHYLATED, UNMETHYLATED = "methylated", "unmethylated"
 
 _MEASURES = {
-    "counts": r"(raw[ _.]?)?(read[ _.]?|expected[ _.]?)?counts?|raw|reads",
+    "counts": r"(raw[ _.]?)?(read[ _.]?|expected[ _.]?)?counts?|raw|(total[ _.]gene[ _.])?reads",
     "beta": r"(avg[ _.])?beta([ _.]?value)?",
     METHYLATED: r"meth(ylated)?([ _.]?(signal|intensity))?|signal[ _.]b",
     UNMETHYLATED: r"unmeth(ylated)?([ _.]?(signal|intensity))?|signal[ _.]a",
@@ -22,8 +22,9 @@ _MEASURES = {
     "signal": r"(avg[ _.])?signal",
     "intensity": r"intensity",
     "plain": r"(?!)",
-    "normalised": r"norm(ali[sz]ed)?([ _.]?(counts?|signal))?|rlog|vst",
-    "other": r"cov(erage)?|conf[ _.](lo|hi)|ibaq|(unique[ _.])?peptides|ms[/.]ms[ _.]count",
+    "normalised": r"norm(ali[sz]ed)?([ _.]?(counts?|signal))?|rlog|vst|log2?[ _.]?([ct]pm|[fr]pkm)",
+    "other": r"cov(erage)?|conf[ _.](lo|hi)|ibaq|(unique[ _.])?peptides|ms[/.]ms[ _.]count"
+    r"|unique[ _.]gene[ _.]reads|gene[ _.]length|expression[ _.]values?",
 }
 """What a table may give for each sample, side by side, with the most useful first."""
 
@@ -60,7 +61,7 @@ def find_roles(names: Sequence[str], numeric: Sequence[int], worded: Sequence[in
     """``numeric`` are the columns that hold mostly numbers, and ``worded`` those with any words."""
     keys = [plain_name(name) for name in names]
     words, numbers = set(worded), set(numeric)
-    texts, values = [], []
+    texts, values, first_words = [], [], min(words, default=0)
     # Ids stand first, even numeric ones, unless a later column of words is named as such.
     has_leading_ids = (
         is_corner(names[0])
@@ -74,6 +75,7 @@ def find_roles(names: Sequence[str], numeric: Sequence[int], worded: Sequence[in
         if (
             (j in words and (j not in numbers or is_corner(name)))
             or (j == 0 and has_leading_ids)
+            or (j < first_words <= 3 and vocabulary.ROW_NUMBERS.fullmatch(key))
             or vocabulary.ANNOTATION_COLUMN.fullmatch(key)
         ):
             texts.append(j)

@@ -25,6 +25,7 @@ from dataome.io.raw import Raw, Request, distinct, labels
 
 log = logging.getLogger(__name__)
 
+_MOST_CLASSES = 50
 _BETA_OFFSET = 100
 """Illumina's, which steadies the betas of faint probes."""
 
@@ -136,8 +137,10 @@ def _columns(request: Request, header: Header) -> pd.DataFrame:
 def _rows(request: Request, body: Body, layout: Layout) -> pd.DataFrame:
     """The text columns, indexed by the one that holds the ids."""
     names, texts = layout.names, dict(body.texts)
-    if len(texts) > 1 and 0 in texts and _are_row_numbers(names[0], texts[0]):
-        del texts[0]
+    for j in range(len(texts) - 1):
+        if j not in texts or not _are_row_numbers(names[j], texts[j]):
+            break
+        del texts[j]
     candidates = [j for j in texts if not _is_locus(names[j]) and any(texts[j])]
     if 0 in layout.values:
         # The text stands after the numbers, so its order says nothing.
@@ -145,6 +148,9 @@ def _rows(request: Request, body: Body, layout: Layout) -> pd.DataFrame:
         candidates.sort(
             key=lambda j: (not vocabulary.ID_COLUMN.fullmatch(keys[j]), "id" not in keys[j])
         )
+    if len(candidates) > 1 and (kinds := len(set(texts[candidates[0]]))) <= _MOST_CLASSES:
+        # A class of features, such as NanoString's CodeClass, may stand before their names.
+        candidates.sort(key=lambda j: len(set(texts[j])) < 10 * kinds)
     if not candidates or _are_measurements(names[candidates[0]], texts[candidates[0]]):
         raise DataomeError(
             f"{request.name}: has no column of ids; put the genes or probes in the first column."
@@ -160,7 +166,7 @@ def _is_locus(name: str) -> bool:
 
 def _are_row_numbers(name: str, cells: Sequence[str]) -> bool:
     """R and pandas number the rows in an unnamed column; filtering leaves gaps in it."""
-    if plain_name(name) not in ("", "x", "index", "unnamed0", "no"):
+    if not vocabulary.ROW_NUMBERS.fullmatch(plain_name(name)):
         return False
     if not all(map(str.isdecimal, cells)) or max(map(len, cells)) > 7:
         return False

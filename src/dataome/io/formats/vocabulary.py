@@ -14,6 +14,9 @@ FEATURE_COLUMN = re.compile(r"gene|feature|probe|symbol|idref|transcript|protein
 
 SAMPLE_COLUMN = re.compile(r"(sample|cell|patient|subject|barcode|specimen)(s|id|name|barcode)?")
 
+ROW_NUMBERS = re.compile(r"|x\d?|index|unnamed0\d?|no")
+"""What R and pandas call the row numbers of a table, also when it is saved a second time."""
+
 ANNOTATION_COLUMN = re.compile(
     r"(gene|transcript|tx|exon|exonic|feature|effective|eff|mean)?(length|len|width)(bp|kb)?"
     r"|(gene|tx|chrom|chr|probe)?(start|end|stop)(position|pos|bp)?"
@@ -23,7 +26,8 @@ ANNOTATION_COLUMN = re.compile(
     r"|(entrez|ncbi|ensembl|hgnc|refseq|uniprot|unigene)(gene)?(ids?|symbol|accession)?"
     r"|(gene|probe|probeset|transcript|feature)(ids?|names?|symbols?|type|biotype|title)"
     r"|symbol|description|biotype|alias(es)?|synonyms?|annotation|notes?|comments?|remarks?"
-    r"|g(weight|order)|total|sum|mean|average|basemean|aveexpr|logcpm|lfcse|fdr|padj"
+    r"|g(weight|order)|total(counts?|reads)?|(row)?(sums?|means?)|average|basemean|aveexpr"
+    r"|logcpm|lfcse|fdr|padj"
     r"|log2?(fc|foldchange).*|foldchange"
 )
 """A column that may hold numbers, or nothing for many rows, and yet is no sample."""
@@ -33,7 +37,7 @@ TEST_COLUMN = re.compile(r"log2?(fc|foldchange)|padj|adjpval|fdr|basemean|aveexp
 
 STATISTIC_COLUMN = re.compile(
     r"(?i:(^|[\W_])(stdd?ev|padj|fdr|[pq][\W_]?val(ue)?|lfcse)([\W_]|$)"
-    r"|^(sd|std|sem|cv|variance|score)$)|[a-z](Id|ID|_id)$"
+    r"|^(sd|std|sem|cv|variance|score)$)|[a-z ](Id|ID|_id)$|^(max|min|[Mm]aximum|[Mm]inimum)$"
 )
 """A spread, a significance or one more id. Matched on the name as written."""
 
