@@ -6,6 +6,7 @@ from functools import partial
 from pathlib import Path
 
 import numpy as np
+from scipy import sparse
 
 from dataome.cskl import eigen
 from dataome.cskl.axes import Axes
@@ -160,8 +161,10 @@ def _correlate(dataset: Dataset, vectors: np.ndarray, *, threads: int | None) ->
     centre = (dataset.mean @ scaled).astype(np.float32)
 
     def sparse_part(block: Block) -> np.ndarray:
-        arrays = block.data, block.indices, block.indptr  # type: ignore[union-attr]
-        product, scores = centred_gram_product(*arrays, scaled, centre)
+        cells = sparse.csr_matrix(block)
+        product, scores = centred_gram_product(
+            cells.data, cells.indices, cells.indptr, scaled, centre
+        )
         return np.vstack([product, scores.sum(axis=0)])
 
     total = _sum_blocks(dataset, sparse_part, threads)[:, :width]

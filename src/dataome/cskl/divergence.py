@@ -1,5 +1,7 @@
 """The two scores of every pair of datasets from two panels."""
 
+from collections.abc import Sequence
+
 import numpy as np
 
 from dataome.cskl import kernels
@@ -11,17 +13,23 @@ def divergence_per_feature(captured: np.ndarray, alpha: float) -> np.ndarray:
     return (alpha * (2 - captured) / (2 * (1 - alpha))).clip(0)
 
 
+def captured_variance(
+    cross: np.ndarray, rows: Sequence[np.ndarray], columns: Sequence[np.ndarray]
+) -> np.ndarray:
+    """Σij (λi + μj)(Pi·Qj)² for orthonormal axes; each side is its weights, scales and starts."""
+    (lambdas, first, first_starts), (mus, second, second_starts) = rows, columns
+    return kernels.weighted_squares(
+        cross, lambdas * first**2, first_starts, second**2, second_starts
+    ) + kernels.weighted_squares(cross, first**2, first_starts, mus * second**2, second_starts)
+
+
 def cskl(first: Panel, second: Panel, meeting: Meeting, alpha: float) -> np.ndarray:
     """Eq. 1 on each pair's shared features, where both sets of axes are made orthonormal again."""
     cross = cross_products(first, second, meeting)
     shared = meeting.shared
     if (shared == first.layout.sizes[:, None]).all() and (shared == second.layout.sizes).all():
-        captured = sum(
-            kernels.weighted_squares(cross, rows, first.starts, columns, second.starts)
-            for rows, columns in [
-                (first.code_weights, second.scales**2),
-                (first.scales**2, second.code_weights),
-            ]
+        captured = captured_variance(
+            cross, *((p.weights, p.scales, p.starts) for p in (first, second))
         )
     else:
         in_first, first_left = _capture(first, second, cross, meeting.rows)

@@ -103,7 +103,11 @@ def score_pairs(
 
     def score(tile: Sequence[_Loaded]) -> None:
         rows, columns = np.ix_(tile[0].members, tile[1].members)
-        scores.put(rows, columns, _score_tile(*tile, first[0].alpha, settings.min_shared_features))
+        scores.put(
+            rows,
+            columns,
+            _score_tile(tile[0], tile[1], first[0].alpha, settings.min_shared_features),
+        )
 
     workers = thread_count(threads)
     row_groups = groups(first, most=len(first) // (workers + 1) + 1)

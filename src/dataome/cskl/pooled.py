@@ -11,9 +11,8 @@ from dataclasses import dataclass
 import numpy as np
 from scipy.special import ndtr
 
-from dataome.cskl import kernels
 from dataome.cskl.axes import Axes
-from dataome.cskl.divergence import divergence_per_feature
+from dataome.cskl.divergence import captured_variance, divergence_per_feature
 from dataome.cskl.eigen import leading
 from dataome.cskl.pairs import groups
 from dataome.cskl.panels import Layout, Meeting, Panel, dot_products
@@ -74,7 +73,7 @@ def pooled_null(
 
     def resample(job: tuple[int, int]) -> np.ndarray:
         fold, step = job
-        members = np.flatnonzero(fold_of == fold)
+        members = np.flatnonzero(fold_of == fold).tolist()
         allowed = np.flatnonzero(fold_of[owners] != fold)
         size = min(grid[step], max(len(allowed) // 2, 2))
         stream = random_stream(seed, "draws", fold, size)
@@ -151,7 +150,7 @@ def _score_draws(
     """Eq. 1 per feature, draws × datasets."""
     starts = np.cumsum([0, *map(len, members)])
     weights = np.concatenate([axes.weights for axes in members])
-    scores = []
+    datasets, scores = (weights, np.ones_like(weights), starts), []
     for hand in hands:
         centred = gram[np.ix_(hand, hand)].astype(np.float64)
         centred -= centred.mean(axis=0)
@@ -160,13 +159,7 @@ def _score_draws(
         shares, vectors = leading(centred, total)
         shares = shares[: axes_for(shares, alpha)]
         mixing = (vectors[:, : len(shares)] / np.sqrt(shares * total)).astype(np.float32)
-        cross, bounds = mixing.T @ projection[hand], np.array([0, len(shares)])
-        captured = sum(
-            kernels.weighted_squares(cross, rows, bounds, columns, starts)
-            for rows, columns in [
-                (shares / shares.sum(), np.ones_like(weights)),
-                (np.ones_like(shares), weights),
-            ]
-        )
+        draw = shares / shares.sum(), np.ones_like(shares), np.array([0, len(shares)])
+        captured = captured_variance(mixing.T @ projection[hand], draw, datasets)
         scores.append(divergence_per_feature(captured, alpha)[0])
     return np.array(scores)

@@ -88,7 +88,7 @@ def _kept(
     bases = []
     for (group, chance), (others, _) in zip(within, across, strict=True):
         ratios, directions = eigh(group, others + (chance + 1e-9) * np.eye(len(group)))
-        count = min(np.count_nonzero(ratios > _EXCESS), len(ratios) - 1)
+        count = min(int(np.sum(ratios > _EXCESS)), len(ratios) - 1)
         bases.append(null_space((group @ directions[:, len(ratios) - count :]).T))
     return bases
 

@@ -123,7 +123,7 @@ def _climb(objective: Objective, selected: np.ndarray, sign: int) -> np.ndarray:
         order = np.argsort(scores, kind="stable")
         leaving, entering = order[selected[order]], order[~selected[order]][::-1]
         both = min(len(leaving), len(entering))
-        batch = min(batch, np.count_nonzero(scores[entering[:both]] > scores[leaving[:both]]))
+        batch = min(batch, int(np.sum(scores[entering[:both]] > scores[leaving[:both]])))
         while True:
             proposal = selected.copy()
             if batch:

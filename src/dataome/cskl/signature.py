@@ -12,6 +12,7 @@ from dataome.cskl.axes import Axes
 from dataome.errors import DataomeError
 from dataome.io import store
 from dataome.io.atomic import PathLike
+from dataome.io.hdf5_files import get
 from dataome.io.signature_format import SIGNATURE
 from dataome.parallel import progress
 from dataome.prepare.fingerprints import Fingerprints
@@ -64,11 +65,11 @@ class Signature:
             self.fingerprints().write(store.create_group(file["uns"], "fingerprints"))
 
     @classmethod
-    def open(cls, path: PathLike) -> "Signature":
+    def open(cls, path: PathLike, *, verify: bool = True) -> "Signature":
         """Check a file that ``decompose`` wrote. Its axes stay on disk until they are used."""
-        with store.open_stored(path, SIGNATURE) as (file, stamp):
+        with store.open_stored(path, SIGNATURE, verify=verify) as (file, stamp):
             principal, balanced, spare = (
-                Axes(store.array_reader(file[f"varm/{name}"]), *file[f"uns/axes/{name}"][...])
+                Axes(store.array_reader(file[f"varm/{name}"]), *get(file, f"uns/axes/{name}"))
                 for name in _AXES
             )
             return cls(

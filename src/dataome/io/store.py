@@ -161,9 +161,11 @@ def check_stamp(path: PathLike, stamp: Stamp | None, kind: Format) -> Stamp:
 
 
 @contextmanager
-def open_stored(path: PathLike, kind: Format) -> Iterator[tuple[h5py.File, Stamp]]:
+def open_stored(
+    path: PathLike, kind: Format, *, verify: bool = True
+) -> Iterator[tuple[h5py.File, Stamp]]:
     """Open a stored file after checking its checksum, format and version."""
-    if not is_intact(path):
+    if verify and not is_intact(path):
         if read_seal(path) is None:
             check_stamp(path, read_stamp(path), kind)
         raise DataomeError(

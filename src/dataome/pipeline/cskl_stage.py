@@ -64,7 +64,8 @@ class CsklStage:
 
     @cached_property
     def _opened(self) -> dict[Path, Signature]:
-        return {path: Signature.open(path) for path in self.files}
+        # The ledger has just vouched for these files.
+        return {path: Signature.open(path, verify=False) for path in self.files}
 
     @cached_property
     def signatures(self) -> list[Signature]:

@@ -1,8 +1,10 @@
 """All the steps in one process."""
 
 import logging
+from functools import partial
+from operator import call
 from pathlib import Path
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 from dataome.cskl.settings import check_collection_size
 from dataome.errors import DataomeError
@@ -10,10 +12,14 @@ from dataome.io.atomic import PathLike
 from dataome.io.gene_sets import read_gene_sets
 from dataome.io.samplesheet import Samplesheet, read_samplesheet
 from dataome.io.sheet_columns import FILE_COLUMNS
+from dataome.parallel import map_threads
 from dataome.pipeline import datasets_stage
 from dataome.pipeline.ledger import CACHE, Ledger, open_ledger
 from dataome.pipeline.settings import RunSettings
 from dataome.search.library import LIBRARY, write_library
+
+if TYPE_CHECKING:
+    from dataome.pipeline.cskl_stage import CsklStage
 
 log = logging.getLogger(__name__)
 
@@ -25,7 +31,7 @@ _FILES = (
     *("datasets.tsv", "skipped.tsv", "shared_samples.tsv", "pairs.tsv", "pairs.parquet"),
     *("retrievals.tsv", "parameters.json", LIBRARY, "report.html"),
 )
-_SUMMARY = "summary"
+_REPORT, _LIBRARY = "report", "library"
 
 
 def run(sheet: PathLike, output: PathLike, *, threads: int | None = None, **options: Any) -> Path:
@@ -83,28 +89,37 @@ def _run_stages(
 
         model = run_rex(standardized, ledger, settings, threads)
 
-    if cskl or model:
-        library, datasets = folder / LIBRARY, folder / "datasets.tsv"
-        inputs = [datasets, model, settings.gene_sets, settings.with_fingerprints]
-        ledger.step(
-            "library",
-            library,
-            [inputs, cskl and [cskl.files, cskl.pairs]],
-            lambda: write_library(
-                library,
-                signatures=cskl.signatures if cskl else [],
-                pairs=cskl.pairs if cskl else None,
-                datasets=datasets,
-                gene_sets=settings.gene_sets,
-                model=model,
-                with_fingerprints=settings.with_fingerprints,
-            ),
-        )
     settings.write(folder / "parameters.json")
-    stages = [datasets_stage.STAGE, *settings.methods]
-    ledger.tidy(stages, later=[_SUMMARY])
-    _write_report(ledger)
-    ledger.tidy([*stages, _SUMMARY])
+    stages, last = [datasets_stage.STAGE, *settings.methods], [_REPORT]
+    jobs = [partial(_write_report, ledger)]
+    if cskl or model:
+        last.append(_LIBRARY)
+        jobs.append(partial(_write_library, ledger, settings, cskl, model))
+    # The report shows whatever the folder holds, so what is out of date goes first.
+    ledger.tidy(stages, later=last)
+    list(map_threads(call, jobs, threads=threads))
+    ledger.tidy([*stages, *last])
+
+
+def _write_library(
+    ledger: Ledger, settings: RunSettings, cskl: "CsklStage | None", model: Path | None
+) -> None:
+    library, datasets = ledger.folder / LIBRARY, ledger.folder / "datasets.tsv"
+    inputs = [datasets, model, settings.gene_sets, settings.with_fingerprints]
+    ledger.step(
+        _LIBRARY,
+        library,
+        [inputs, cskl and [cskl.files, cskl.pairs]],
+        lambda: write_library(
+            library,
+            signatures=cskl.signatures if cskl else [],
+            pairs=cskl.pairs if cskl else None,
+            datasets=datasets,
+            gene_sets=settings.gene_sets,
+            model=model,
+            with_fingerprints=settings.with_fingerprints,
+        ),
+    )
 
 
 def _write_report(ledger: Ledger) -> None:
@@ -115,4 +130,4 @@ def _write_report(ledger: Ledger) -> None:
 
     tables = [*ledger.folder.glob("*.tsv"), *ledger.folder.glob("[!.]*/*.tsv")]
     inputs = [sorted(tables), ledger.folder / "parameters.json"]
-    ledger.gather(_SUMMARY, "report", inputs, write)
+    ledger.gather(_REPORT, "report", inputs, write)

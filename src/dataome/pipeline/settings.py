@@ -54,6 +54,7 @@ class RunSettings:
             raise DataomeError(
                 f"{min(unknown)}: is not an option of run; see `dataome run --help`."
             )
+        files: dict[str, Any] = {n: Path(options[n]) if options.get(n) else None for n in _FILES}
         gene_sets = options.get("gene_sets") or ()
         return cls(
             methods=_methods(options.get("methods", "cskl")),
@@ -63,7 +64,7 @@ class RunSettings:
             skip_invalid=bool(options.get("skip_invalid")),
             parquet=bool(options.get("parquet")),
             with_fingerprints=bool(options.get("with_fingerprints")),
-            **{name: Path(options[name]) if options.get(name) else None for name in _FILES},
+            **files,
             **{
                 part: kind(**{name: options[name] for name in names[part] if name in options})
                 for part, kind in _PARTS.items()

@@ -148,7 +148,7 @@ class Library:
             raise DataomeError(f"{path}: does not exist; give the results of a finished run.")
         with store.open_stored(path, FORMAT) as (file, stamp):
             group = file.get("signatures")
-            sets = store.read_array(file["gene_sets"]) if "gene_sets" in file else []
+            sets = store.read_array(file["gene_sets"]) if "gene_sets" in file else np.zeros((0, 2))
             return cls(
                 path=path,
                 parameters=stamp.parameters,
