@@ -152,3 +152,10 @@ def test_siblings_find_each_other_unless_all_studies_are_alike():
     assert list(summary["nearest_is_sibling"]) == [1, 1, 1]
     alike = [study(f"s{i}", programmes(0), i, samples=60) for i in range(6)]
     assert (dataome.validate_siblings(alike)["sibling_rank"] == 1).mean() < 0.4
+
+
+def test_a_signature_is_the_same_bit_for_bit_with_any_threads():
+    dataset = Dataset.from_values("x", np.random.default_rng(0).normal(size=(120, 5000)))
+    one, two = (decompose(dataset, threads=threads) for threads in (1, 2))
+    for name in "principal", "balanced":
+        np.testing.assert_array_equal(getattr(one, name).codes(), getattr(two, name).codes())

@@ -59,11 +59,12 @@ def decompose(
     weights = feature_weights(dataset.mean, dataset.std, is_abundance=is_abundance)
     count = min(BALANCED_AXES + SPARE_AXES, features // 4)
 
-    with limit_blas(threads):
+    # Threads share out whole blocks. A product split among them would round differently.
+    with limit_blas(1):
         if samples <= min(features, EXACT_UP_TO) and dataset.values.stored_values <= _HELD_VALUES:
             dataset = replace(dataset, values=Matrix.in_memory(dataset.values.load()))
             z_scores = _by_columns(dataset)
-            plain, balanced = eigen.from_samples(z_scores, samples, weights, alpha, count)
+            plain, balanced = eigen.from_samples(z_scores, samples, weights, alpha, count, threads)
         elif features <= EXACT_UP_TO:
             gram = _sum_blocks(dataset, partial(_gram, dataset), threads)
             plain, balanced = eigen.from_correlations(gram, weights, alpha, count)
@@ -124,6 +125,7 @@ def _sum_blocks(
     samples, features = values.shape
     stays_sparse = _stays_sparse(dataset) and features > EXACT_UP_TO
     spans = values.spans(min(4096, samples // 8 + 1) if stays_sparse else (1 << 24) // features + 1)
+    threads = threads if len(spans) > 1 else 1
     parts = map_threads(
         lambda span: function(values.rows(*span)), spans, threads=threads, label=dataset.id
     )

@@ -10,6 +10,7 @@ from typing import NamedTuple
 import numpy as np
 
 from dataome.cskl.weights import axes_for
+from dataome.parallel import map_threads
 
 _CACHED_VALUES = 1 << 17
 _KRYLOV_STEPS = 6
@@ -36,6 +37,7 @@ def from_samples(
     weights: np.ndarray,
     alpha: float,
     count: int,
+    threads: int | None,
 ) -> tuple[Spectrum, Spectrum]:
     """Exactly, from the samples' Gram matrices.
 
@@ -43,15 +45,21 @@ def from_samples(
     """
     step = max(_CACHED_VALUES // samples, 2 * samples)
     parts = [slice(start, start + step) for start in range(0, len(weights), step)]
+    threads = threads if len(parts) > 1 else 1
     unit = (weights / np.linalg.norm(weights)).astype(np.float32)
     weights = weights.astype(np.float32)
-    grams, brightness = np.zeros((2, samples, samples)), np.zeros(samples)
-    for part in parts:
+
+    def products(part: slice) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
         z = z_scores(part)
-        grams[0] += z @ z.T
+        plain = z @ z.T
         z *= weights[part]
-        grams[1] += z @ z.T
-        brightness += z @ unit[part]
+        return plain, z @ z.T, z @ unit[part]
+
+    grams, brightness = np.zeros((2, samples, samples)), np.zeros(samples)
+    for first, second, along in map_threads(products, parts, threads=threads):
+        grams[0] += first
+        grams[1] += second
+        brightness += along
     grams[1] -= np.outer(brightness, brightness)
 
     mixings, kept = [], []
@@ -63,10 +71,13 @@ def from_samples(
     mixing, width = np.hstack(mixings).astype(np.float32), len(kept[0])
     level = (brightness @ mixings[1] * unit[0] / weights[0]).astype(np.float32)
     plain, balanced = (np.empty((len(weights), len(shares)), np.float32) for shares in kept)
-    for part in parts:
+
+    def project(part: slice) -> None:
         vectors = z_scores(part).T @ mixing
         plain[part] = vectors[:, :width]
         np.multiply(vectors[:, width:] - level, weights[part, None], out=balanced[part])
+
+    list(map_threads(project, parts, threads=threads))
     return Spectrum(plain, kept[0]), Spectrum(balanced, kept[1])
 
 

@@ -1,7 +1,9 @@
 """The options of the c-SKL steps, with their defaults and bounds."""
 
 from dataclasses import dataclass
+from typing import Annotated
 
+from dataome.bounds import Bounds, Seed, check_bounds
 from dataome.errors import DataomeError
 
 MAX_DATASETS = 12_000
@@ -17,22 +19,17 @@ SIBLING_SAMPLES = 40
 
 @dataclass(frozen=True, kw_only=True)
 class CsklSettings:
-    alpha: float = 0.5
-    max_axes: int = 100
-    min_shared_features: int = 200
-    draws: int = 100
-    explanation_size: int = 200
+    alpha: Annotated[float, Bounds(0, 1, low_open=True, high_open=True)] = 0.5
+    max_axes: Annotated[int, Bounds(1, 300)] = 100
+    min_shared_features: Annotated[int, Bounds(2)] = 200
+    draws: Annotated[int, Bounds(10)] = 100
+    explanation_size: Annotated[int, Bounds(1)] = 200
     remove: str | None = None
     published: bool = False
-    seed: int = 0
+    seed: Seed = 0
 
     def __post_init__(self) -> None:
-        if not 0 < self.alpha < 1:
-            raise DataomeError(f"alpha: cannot be {self.alpha}; give a value between 0 and 1.")
-        least = {"max_axes": 1, "min_shared_features": 2, "draws": 10, "explanation_size": 1}
-        for name, bound in (least | {"seed": 0}).items():
-            if (value := getattr(self, name)) < bound:
-                raise DataomeError(f"{name}: cannot be {value}; give {bound} or more.")
+        check_bounds(self)
 
 
 def check_collection_size(datasets: int) -> None:

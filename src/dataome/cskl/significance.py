@@ -68,7 +68,8 @@ class Tested:
                 "give --published to both steps or to neither."
             )
         elif len(scores.ids):
-            with limit_blas(threads):
+            # One thread, so that a similarity near 0 does not depend on their number.
+            with limit_blas(1):
                 self._calibration = calibrate(scores.overlap, known, settings.seed)
 
     def notes(self, pairs: Positions) -> np.ndarray:
