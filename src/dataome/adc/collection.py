@@ -7,7 +7,7 @@ from dataome.adc.correlations import Correlations, as_correlations, open_source
 from dataome.adc.genes import IncomparableError, Source, compare
 from dataome.adc.hubs import Interactions
 from dataome.adc.pair_tables import PairTable
-from dataome.adc.settings import Settings
+from dataome.adc.settings import AdcSettings
 from dataome.adc.summary import CollectionSummary, summarize
 from dataome.errors import DataomeError
 from dataome.io.atomic import PathLike
@@ -15,7 +15,7 @@ from dataome.parallel import map_threads
 
 
 def compare_pair(
-    first: Correlations, second: Correlations, settings: Settings, threads: int | None
+    first: Correlations, second: Correlations, settings: AdcSettings, threads: int | None
 ) -> PairTable:
     """A pair that cannot be compared gives its reason, so that the others go on."""
     try:
@@ -37,11 +37,11 @@ def check_distinct(ids: Sequence[str]) -> None:
 def interrelate_collection(
     datasets: Iterable[Source],
     *,
-    k: int = Settings.k,
+    k: int = AdcSettings.k,
     ensemble: bool = False,
-    ensemble_votes: int = Settings.ensemble_votes,
+    ensemble_votes: int = AdcSettings.ensemble_votes,
     max_genes: int | None = None,
-    fdr: float = Settings.fdr,
+    fdr: float = AdcSettings.fdr,
     published: bool = False,
     seed: int = 0,
     interactions: PathLike | None = None,
@@ -51,7 +51,7 @@ def interrelate_collection(
 
     Correlations that are given as files stay on disk; the others are held in memory.
     """
-    settings = Settings(
+    settings = AdcSettings(
         k=k,
         ensemble=ensemble,
         ensemble_votes=ensemble_votes,

@@ -14,7 +14,7 @@ import pandas as pd
 import psutil
 
 from dataome.adc import forms, gram, triangle
-from dataome.adc.settings import MAX_GENES, Settings
+from dataome.adc.settings import MAX_GENES, AdcSettings
 from dataome.errors import DataomeError
 from dataome.io import store
 from dataome.io.atomic import PathLike
@@ -93,7 +93,7 @@ def correlate(
     The cells are read once, in blocks.
     """
     dataset = dataset if isinstance(dataset, Dataset) else _open_dataset(dataset)
-    columns = chosen_columns(dataset, Settings(max_genes=max_genes).max_genes)
+    columns = chosen_columns(dataset, AdcSettings(max_genes=max_genes).max_genes)
     check_memory([dataset], max_genes)
     samples, genes = dataset.values.shape[0], len(columns)
     scale = 1 / (dataset.std[columns] * np.sqrt(samples - 1))

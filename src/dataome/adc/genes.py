@@ -22,7 +22,7 @@ from dataome.adc.correlations import (
     open_source,
 )
 from dataome.adc.gram import spans
-from dataome.adc.settings import ENSEMBLE, MIN_GENES, MIN_SAMPLES, Settings
+from dataome.adc.settings import ENSEMBLE, MIN_GENES, MIN_SAMPLES, AdcSettings
 from dataome.errors import DataomeError
 from dataome.io.atomic import PathLike
 from dataome.io.dataset import Dataset
@@ -46,11 +46,11 @@ def interrelated_genes(
     first: Source,
     second: Source,
     *,
-    k: int = Settings.k,
+    k: int = AdcSettings.k,
     ensemble: bool = False,
-    ensemble_votes: int = Settings.ensemble_votes,
+    ensemble_votes: int = AdcSettings.ensemble_votes,
     max_genes: int | None = None,
-    fdr: float = Settings.fdr,
+    fdr: float = AdcSettings.fdr,
     published: bool = False,
     seed: int = 0,
     threads: int | None = None,
@@ -60,7 +60,7 @@ def interrelated_genes(
     Each input is a standardised dataset or its correlations, in memory or as a file. The table
     has the most interrelated genes first, and ``selected`` marks those that pass ``fdr``.
     """
-    settings = Settings(
+    settings = AdcSettings(
         k=k,
         ensemble=ensemble,
         ensemble_votes=ensemble_votes,
@@ -73,7 +73,7 @@ def interrelated_genes(
 
 
 def compare(
-    first: Source, second: Source, settings: Settings, *, threads: int | None = None
+    first: Source, second: Source, settings: AdcSettings, *, threads: int | None = None
 ) -> pd.DataFrame:
     """``interrelated_genes``, with its options in one object."""
     x, y = _correlated([open_source(first), open_source(second)], settings, threads)
@@ -109,7 +109,7 @@ def write_genes(
     first: PathLike,
     second: PathLike,
     output: PathLike,
-    settings: Settings,
+    settings: AdcSettings,
     *,
     threads: int | None = None,
 ) -> None:
@@ -120,7 +120,7 @@ def write_genes(
 
 
 def _correlated(
-    sources: list[Correlations | Dataset], settings: Settings, threads: int | None
+    sources: list[Correlations | Dataset], settings: AdcSettings, threads: int | None
 ) -> list[Correlations]:
     """Make every check that needs no cells, then correlate what is not correlated yet."""
     names = []
@@ -180,7 +180,7 @@ class _Side:
 
 
 def _describe(
-    a: _Side, b: _Side, settings: Settings, threads: int | None
+    a: _Side, b: _Side, settings: AdcSettings, threads: int | None
 ) -> tuple[np.ndarray, np.ndarray]:
     """Each gene's distance correlation at every k, and its mean correlations with neighbours.
 
@@ -203,7 +203,7 @@ def _describe(
 
 
 def _mismatch_test(
-    a: _Side, b: _Side, settings: Settings, threads: int | None
+    a: _Side, b: _Side, settings: AdcSettings, threads: int | None
 ) -> tuple[np.ndarray, np.ndarray]:
     """The ensemble weighs each neighbour by how many k include it, and so stays one test."""
     sizes = np.array(ENSEMBLE if settings.ensemble else [settings.k])

@@ -1,8 +1,9 @@
 """The options of ADC, with their defaults and bounds."""
 
 from dataclasses import dataclass
+from typing import Annotated
 
-from dataome.errors import DataomeError
+from dataome.bounds import Bounds, Seed, Share, check_bounds
 
 SMALLEST_K = 4
 """The bias-corrected distance correlation needs four observations."""
@@ -21,33 +22,20 @@ MAX_GENES = 100_000
 
 
 @dataclass(frozen=True, kw_only=True)
-class Settings:
+class AdcSettings:
     """``k`` counts a gene's observations: itself and its k − 1 most correlated genes."""
 
-    k: int = 30
+    k: Annotated[int, Bounds(SMALLEST_K)] = 30
     ensemble: bool = False
-    ensemble_votes: int = len(ENSEMBLE)
-    max_genes: int | None = None
-    max_adc_pairs: int = 1000
-    fdr: float = 0.05
+    ensemble_votes: Annotated[int, Bounds(1, len(ENSEMBLE))] = len(ENSEMBLE)
+    max_genes: Annotated[int | None, Bounds(MIN_GENES, MAX_GENES)] = None
+    max_adc_pairs: Annotated[int, Bounds(1)] = 1000
+    fdr: Share = 0.05
     published: bool = False
-    seed: int = 0
+    seed: Seed = 0
 
     def __post_init__(self) -> None:
-        for name, valid, allowed in [
-            ("k", self.k >= SMALLEST_K, f"{SMALLEST_K} or more"),
-            ("ensemble_votes", 1 <= self.ensemble_votes <= len(ENSEMBLE), f"1 to {len(ENSEMBLE)}"),
-            (
-                "max_genes",
-                self.max_genes is None or MIN_GENES <= self.max_genes <= MAX_GENES,
-                f"{MIN_GENES} to {MAX_GENES}",
-            ),
-            ("max_adc_pairs", self.max_adc_pairs >= 1, "1 or more"),
-            ("fdr", 0 < self.fdr <= 1, "above 0 and at most 1"),
-            ("seed", self.seed >= 0, "0 or more"),
-        ]:
-            if not valid:
-                raise DataomeError(f"{name}: cannot be {getattr(self, name)}; give {allowed}.")
+        check_bounds(self)
 
     @property
     def sizes(self) -> list[int]:

@@ -8,7 +8,7 @@ from dataome.adc import choice, pair_tables
 from dataome.adc.collection import check_distinct, compare_pair
 from dataome.adc.correlations import FORMAT, Correlations, correlate
 from dataome.adc.pair_tables import pair_file_name
-from dataome.adc.settings import Settings
+from dataome.adc.settings import AdcSettings
 from dataome.errors import DataomeError
 from dataome.io import dataset, store
 from dataome.io.atomic import PathLike
@@ -43,7 +43,7 @@ def write_correlations(
 def write_chosen_pairs(
     paths: Sequence[PathLike],
     output: PathLike,
-    settings: Settings,
+    settings: AdcSettings,
     *,
     similarities: PathLike | None = None,
 ) -> None:
@@ -77,7 +77,7 @@ def write_pair(
     first: PathLike,
     second: PathLike,
     output: PathLike,
-    settings: Settings,
+    settings: AdcSettings,
     *,
     threads: int | None = None,
 ) -> None:
@@ -93,7 +93,7 @@ def write_block(
     paths: Sequence[PathLike],
     pairs: PathLike,
     folder: PathLike,
-    settings: Settings,
+    settings: AdcSettings,
     *,
     block: int = 1,
     blocks: int = 1,

@@ -4,50 +4,44 @@ from collections.abc import Callable
 
 import click
 
-from dataome.cli.options import Function, together
+from dataome.cli.options import Function, number, together, value_range
 from dataome.cli.step import INPUT_PATH, files
 from dataome.cskl.settings import CsklSettings
 
-ALPHA = click.FloatRange(0, 1, min_open=True, max_open=True)
+ALPHA = value_range(CsklSettings, "alpha")
 
 signatures = click.argument("signatures", nargs=-1, required=True, type=INPUT_PATH, callback=files)
 
-max_axes = click.option(
+max_axes = number(
+    CsklSettings,
     "--max-axes",
-    type=click.IntRange(1, 300),
-    default=CsklSettings.max_axes,
-    help="The most principal axes of a dataset with over 2,048 cells and over 2,048 features.",
+    "The most principal axes of a dataset with over 2,048 cells and over 2,048 features.",
 )
 decomposition = together(
-    click.option(
+    number(
+        CsklSettings,
         "--alpha",
-        type=ALPHA,
-        default=CsklSettings.alpha,
-        help="Share of each dataset's variance that its principal axes explain in c-SKL.",
+        "Share of each dataset's variance that its principal axes explain in c-SKL.",
     ),
     max_axes,
 )
-comparison = click.option(
+comparison = number(
+    CsklSettings,
     "--min-shared-features",
-    type=click.IntRange(min=2),
-    default=CsklSettings.min_shared_features,
-    help="A pair with fewer shared features gets no score, unless they are half of one dataset's.",
+    "A pair with fewer shared features gets no score, unless they are half of one dataset's.",
 )
-testing = click.option(
+testing = number(
+    CsklSettings,
     "--draws",
-    type=click.IntRange(min=10),
-    default=CsklSettings.draws,
-    help="With --published: draws from the pooled samples for each size of dataset.",
+    "With --published: draws from the pooled samples for each size of dataset.",
 )
 
 
 def explanation(*flags: str) -> Callable[[Function], Function]:
-    return click.option(
-        *flags,
-        "--explanation-size",
-        type=click.IntRange(min=1),
-        default=CsklSettings.explanation_size,
-        help="How many features explain each similarity.",
+    return number(
+        CsklSettings,
+        " ".join([*flags, "--explanation-size"]),
+        "How many features explain each similarity.",
     )
 
 

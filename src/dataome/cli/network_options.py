@@ -1,24 +1,16 @@
 """The options of ``build-network``, which ``run`` shares."""
 
-from typing import Any
-
 import click
 
-from dataome.cli.options import together
+from dataome.cli.options import number, together
 from dataome.network.settings import NetworkSettings
 
-
-def _count(flag: str, description: str, *, least: int = 0) -> Any:
-    default = getattr(NetworkSettings, flag.removeprefix("--").replace("-", "_"))
-    return click.option(flag, type=click.IntRange(min=least), default=default, help=description)
-
-
 network_options = together(
-    _count(
+    number(
+        NetworkSettings,
         "--top-edges",
         "Take this many most similar pairs as edges, significant or not, in each network. "
         "By default the edges are all significant pairs.",
-        least=1,
     ),
     click.option(
         "--network-by",
@@ -31,18 +23,25 @@ network_options = together(
         show_default="disease",
         help="The samplesheet column whose values are the nodes of the disease network.",
     ),
-    _count("--min-weight", "Fewest dataset pairs that link two diseases.", least=1),
-    click.option(
+    number(NetworkSettings, "--min-weight", "Fewest dataset pairs that link two diseases."),
+    number(
+        NetworkSettings,
         "--resolution",
-        type=click.FloatRange(0, 1, min_open=True),
-        default=NetworkSettings.resolution,
-        help="Density of edges that holds a community together; higher gives smaller ones.",
+        "Density of edges that holds a community together; higher gives smaller ones.",
     ),
-    _count("--min-clique", "Fewest datasets in a listed clique.", least=3),
-    _count("--max-cliques", "Most cliques to list, largest first."),
-    _count("--explain-edges", "How many of the strongest edges to explain."),
-    _count("--explain-communities", "How many of the largest communities to explain."),
-    _count("--explain-cliques", "How many of the largest distinct cliques to explain."),
-    _count("--explain-links", "How many of the heaviest disease links to explain."),
-    _count("--explain-pairs", "Most pairs, strongest first, that explain one group.", least=1),
+    number(NetworkSettings, "--min-clique", "Fewest datasets in a listed clique."),
+    number(NetworkSettings, "--max-cliques", "Most cliques to list, largest first."),
+    number(NetworkSettings, "--explain-edges", "How many of the strongest edges to explain."),
+    number(
+        NetworkSettings, "--explain-communities", "How many of the largest communities to explain."
+    ),
+    number(
+        NetworkSettings, "--explain-cliques", "How many of the largest distinct cliques to explain."
+    ),
+    number(
+        NetworkSettings, "--explain-links", "How many of the heaviest disease links to explain."
+    ),
+    number(
+        NetworkSettings, "--explain-pairs", "Most pairs, strongest first, that explain one group."
+    ),
 )

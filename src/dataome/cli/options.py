@@ -1,7 +1,7 @@
 """Options that mean the same in every command."""
 
 from collections.abc import Callable
-from typing import Any, TypeVar
+from typing import Any, TypeVar, get_args
 
 import click
 
@@ -19,6 +19,27 @@ def together(*options: Callable[[Function], Function]) -> Callable[[Function], F
         return function
 
     return decorate
+
+
+def value_range(settings: type, name: str) -> click.ParamType:
+    """The type and the bounds of a numeric field of a settings class."""
+    kind, bounds = get_args(settings.__annotations__[name])
+    allowed = click.IntRange if int in (kind, *get_args(kind)) else click.FloatRange
+    return allowed(bounds.low, bounds.high, min_open=bounds.low_open, max_open=bounds.high_open)
+
+
+def number(
+    settings: type, flags: str, description: str, *, show_default: str | None = None
+) -> Callable[[Function], Function]:
+    """The option for the numeric field that the last of the ``flags`` names."""
+    name = flags.split()[-1].removeprefix("--").replace("-", "_")
+    return click.option(
+        *flags.split(),
+        type=value_range(settings, name),
+        default=getattr(settings, name),
+        show_default=show_default,
+        help=description,
+    )
 
 
 def output_file(description: str) -> Callable[[Function], Function]:

@@ -2,11 +2,9 @@
 
 import click
 
-from dataome.cli.options import together
+from dataome.cli.options import number, together
 from dataome.cli.step import INPUT_FILE
 from dataome.prepare.settings import ORIENTATIONS, SAMPLE_KINDS, SCALES, StandardizeSettings
-
-_FRACTION = click.FloatRange(0, 1)
 
 dataset_options = together(
     click.option(
@@ -79,16 +77,15 @@ cleaning_options = together(
         is_flag=True,
         help="Keep probes and gene ids even where the file itself gives their symbols.",
     ),
-    click.option(
+    number(
+        StandardizeSettings,
         "--max-missing",
-        type=_FRACTION,
-        default=StandardizeSettings.max_missing,
-        help="Drop features missing in a larger fraction of the samples; fill in the other gaps.",
+        "Drop features missing in a larger fraction of the samples; fill in the other gaps.",
     ),
-    click.option(
+    number(
+        StandardizeSettings,
         "--min-detected",
-        type=_FRACTION,
-        help="Drop genes that are above zero in a smaller fraction of the samples. If not given: "
+        "Drop genes that are above zero in a smaller fraction of the samples. If not given: "
         "0.2 for bulk counts and linear values, 0.01 for single cells.",
     ),
     click.option(
@@ -97,16 +94,13 @@ cleaning_options = together(
         help="Drop cells with fewer detected genes. If not given: 200, or a fifth of the "
         "typical cell's number where that is less.",
     ),
-    click.option(
+    number(
+        StandardizeSettings,
         "--max-mitochondrial",
-        type=_FRACTION,
-        default=StandardizeSettings.max_mitochondrial,
-        help="Drop cells with a larger fraction of mitochondrial counts.",
+        "Drop cells with a larger fraction of mitochondrial counts.",
     ),
-    click.option(
-        "--highly-variable",
-        type=click.IntRange(min=2),
-        help="Keep only this many of the most variable genes.",
+    number(
+        StandardizeSettings, "--highly-variable", "Keep only this many of the most variable genes."
     ),
 )
 

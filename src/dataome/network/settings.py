@@ -1,46 +1,29 @@
 """The options of ``build-network``."""
 
 from dataclasses import dataclass
+from typing import Annotated
 
-from dataome.errors import DataomeError
-
-_LEAST = {
-    "top_edges": 1,
-    "min_weight": 1,
-    "min_clique": 3,
-    "max_cliques": 0,
-    "explain_edges": 0,
-    "explain_communities": 0,
-    "explain_cliques": 0,
-    "explain_links": 0,
-    "explain_pairs": 1,
-    "seed": 0,
-}
+from dataome.bounds import Bounds, Seed, Share, check_bounds
 
 
 @dataclass(frozen=True, kw_only=True)
 class NetworkSettings:
     """Which pairs are edges, how they are grouped, and how many groups are to be explained."""
 
-    fdr: float = 0.05
-    top_edges: int | None = None
+    fdr: Share = 0.05
+    top_edges: Annotated[int | None, Bounds(1)] = None
     network_by: str | None = None
     link_by: str | None = None
-    min_weight: int = 1
-    resolution: float = 0.2
-    min_clique: int = 3
-    max_cliques: int = 1000
-    explain_edges: int = 20
-    explain_communities: int = 20
-    explain_cliques: int = 5
-    explain_links: int = 20
-    explain_pairs: int = 45
-    seed: int = 0
+    min_weight: Annotated[int, Bounds(1)] = 1
+    resolution: Share = 0.2
+    min_clique: Annotated[int, Bounds(3)] = 3
+    max_cliques: Annotated[int, Bounds(0)] = 1000
+    explain_edges: Annotated[int, Bounds(0)] = 20
+    explain_communities: Annotated[int, Bounds(0)] = 20
+    explain_cliques: Annotated[int, Bounds(0)] = 5
+    explain_links: Annotated[int, Bounds(0)] = 20
+    explain_pairs: Annotated[int, Bounds(1)] = 45
+    seed: Seed = 0
 
     def __post_init__(self) -> None:
-        for name in ("fdr", "resolution"):
-            if not 0 < (value := getattr(self, name)) <= 1:
-                raise DataomeError(f"{name}: is {value}; give a number above 0 and at most 1.")
-        for name, least in _LEAST.items():
-            if (value := getattr(self, name)) is not None and value < least:
-                raise DataomeError(f"{name}: is {value}; give at least {least}.")
+        check_bounds(self)

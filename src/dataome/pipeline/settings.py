@@ -6,7 +6,7 @@ from dataclasses import asdict, dataclass, fields
 from pathlib import Path
 from typing import Any, Self
 
-from dataome.adc.settings import Settings as AdcSettings
+from dataome.adc.settings import AdcSettings
 from dataome.cskl.settings import CsklSettings
 from dataome.enrich.settings import EnrichSettings
 from dataome.errors import DataomeError

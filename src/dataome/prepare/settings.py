@@ -4,8 +4,9 @@ import re
 from collections.abc import Mapping
 from dataclasses import dataclass, replace
 from pathlib import Path
-from typing import Any, Self
+from typing import Annotated, Any, Self
 
+from dataome.bounds import Bounds, check_bounds
 from dataome.errors import DataomeError
 
 SCALES = ("counts", "linear", "log", "scaled", "beta")
@@ -38,11 +39,11 @@ class StandardizeSettings:
     exclude: Path | None = None
     gtf: Path | None = None
     keep_ids: bool = False
-    max_missing: float = 0.3
-    min_detected: float | None = None
-    min_genes: int | None = None
-    max_mitochondrial: float = 0.25
-    highly_variable: int | None = None
+    max_missing: Annotated[float, Bounds(0, 1)] = 0.3
+    min_detected: Annotated[float | None, Bounds(0, 1)] = None
+    min_genes: Annotated[int | None, Bounds(0)] = None
+    max_mitochondrial: Annotated[float, Bounds(0, 1)] = 0.25
+    highly_variable: Annotated[int | None, Bounds(2)] = None
 
     def __post_init__(self) -> None:
         for name, choices in [
@@ -52,12 +53,7 @@ class StandardizeSettings:
         ]:
             if (value := getattr(self, name)) not in (None, *choices):
                 raise DataomeError(f"{name} '{value}' is unknown; use {', '.join(choices)}.")
-        for name in ("max_missing", "min_detected", "max_mitochondrial"):
-            if not 0 <= (value := getattr(self, name) or 0) <= 1:
-                raise DataomeError(f"{name} is {value}; give a fraction from 0 to 1.")
-        for name, least in (("min_genes", 0), ("highly_variable", 2)):
-            if (value := getattr(self, name)) is not None and value < least:
-                raise DataomeError(f"{name} is {value}; give at least {least}.")
+        check_bounds(self)
         object.__setattr__(self, "filters", _items(self.filters, ";"))
         object.__setattr__(self, "factors", _items(self.factors, "[;,|]"))
 

@@ -2,21 +2,10 @@
 
 from collections.abc import Iterable
 from dataclasses import dataclass
-from typing import Any
+from typing import Annotated, Any
 
+from dataome.bounds import Bounds, Seed, Share, check_bounds
 from dataome.errors import DataomeError
-
-BOUNDS = {
-    "min_replicates": (2, 1_000_000),
-    "gsea_permutations": (10, 100_000),
-    "gsea_min_size": (1, 5_000),
-    "gsea_max_size": (1, 5_000),
-    "top_sets": (1, 1_000),
-    "modules": (1, 250),
-    "submodules": (1, 250),
-    "sweeps": (20, 100_000),
-    "hits": (1, 10_000),
-}
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -25,27 +14,23 @@ class RexSettings:
 
     neutral_factors: str = "default"
     control_values: str = "default"
-    min_replicates: int = 3
-    gsea_permutations: int = 1000
-    gsea_min_size: int = 15
-    gsea_max_size: int = 500
-    top_sets: int = 50
-    modules: int = 40
-    submodules: int = 40
-    sweeps: int = 200
-    hits: int = 25
-    fdr: float = 0.05
+    min_replicates: Annotated[int, Bounds(2, 1_000_000)] = 3
+    gsea_permutations: Annotated[int, Bounds(10, 100_000)] = 1000
+    gsea_min_size: Annotated[int, Bounds(1, 5_000)] = 15
+    gsea_max_size: Annotated[int, Bounds(1, 5_000)] = 500
+    top_sets: Annotated[int, Bounds(1, 1_000)] = 50
+    modules: Annotated[int, Bounds(1, 250)] = 40
+    submodules: Annotated[int, Bounds(1, 250)] = 40
+    sweeps: Annotated[int, Bounds(20, 100_000)] = 200
+    hits: Annotated[int, Bounds(1, 10_000)] = 25
+    fdr: Share = 0.05
     published: bool = False
-    seed: int = 0
+    seed: Seed = 0
 
     def __post_init__(self) -> None:
-        for name, (low, high) in BOUNDS.items():
-            if not low <= (value := getattr(self, name)) <= high:
-                raise DataomeError(f"{name} is {value}; choose a number from {low} to {high}.")
+        check_bounds(self)
         if self.gsea_min_size > self.gsea_max_size:
             raise DataomeError("--gsea-min-size is above --gsea-max-size; swap them.")
-        if not 0 < self.fdr <= 1:
-            raise DataomeError(f"fdr is {self.fdr}; choose a number above 0 and at most 1.")
 
     def pick(self, fields: Iterable[str]) -> dict[str, Any]:
         return {name: getattr(self, name) for name in fields}

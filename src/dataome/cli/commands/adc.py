@@ -3,7 +3,7 @@ from typing import Any
 
 import click
 
-from dataome.adc.settings import Settings
+from dataome.adc.settings import AdcSettings
 from dataome.cli import adc_options, options
 from dataome.cli.step import INPUT_FILE, Step
 
@@ -25,4 +25,4 @@ def command(first: Path, second: Path, output: Path, threads: int | None, **tuni
     """
     from dataome.adc.genes import write_genes
 
-    write_genes(first, second, output, Settings(**tuning), threads=threads)
+    write_genes(first, second, output, AdcSettings(**tuning), threads=threads)

@@ -3,7 +3,7 @@ from typing import Any
 
 import click
 
-from dataome.adc.settings import Settings
+from dataome.adc.settings import AdcSettings
 from dataome.cli import adc_options, options
 from dataome.cli.step import INPUT_FILE, INPUT_PATH, Step, files
 
@@ -34,5 +34,11 @@ def command(
     from dataome.adc.steps import write_block
 
     write_block(
-        correlations, pairs, output, Settings(**tuning), block=block, blocks=blocks, threads=threads
+        correlations,
+        pairs,
+        output,
+        AdcSettings(**tuning),
+        block=block,
+        blocks=blocks,
+        threads=threads,
     )

@@ -2,7 +2,7 @@ from pathlib import Path
 
 import click
 
-from dataome.adc.settings import Settings
+from dataome.adc.settings import AdcSettings
 from dataome.cli import adc_options, options
 from dataome.cli.step import INPUT_FILE, INPUT_PATH, Step, files
 
@@ -29,5 +29,5 @@ def command(
     """
     from dataome.adc.steps import write_chosen_pairs
 
-    settings = Settings(max_adc_pairs=max_adc_pairs, fdr=fdr)
+    settings = AdcSettings(max_adc_pairs=max_adc_pairs, fdr=fdr)
     write_chosen_pairs(correlations, output, settings, similarities=similarities)
