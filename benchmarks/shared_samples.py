@@ -11,7 +11,7 @@ import numpy as np
 from harness import DATAOME, print_table, run_measured, scratch, timed
 
 from dataome import Dataset
-from dataome.io import store
+from dataome.io import elements, store
 from dataome.io.signature_format import SIGNATURE
 from dataome.io.tables import read_table
 from dataome.prepare.fingerprints import Fingerprints, fingerprint
@@ -31,7 +31,7 @@ def write_signatures(folder, count, template):
         kept = rng.random(len(signs)) < 0.9
         own = panel._replace(features=panel.features[kept], signs=signs[kept])
         with store.create(path, SIGNATURE, identifier=path.stem, parameters={}) as file:
-            Fingerprints((own,), {}).write(store.create_group(file["uns"], "fingerprints"))
+            Fingerprints((own,), {}).write(elements.create_group(file["uns"], "fingerprints"))
     return paths
 
 

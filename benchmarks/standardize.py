@@ -17,7 +17,7 @@ import pyarrow.csv
 from harness import DATAOME, print_table, run_measured, scratch, timed
 from scipy import sparse
 
-from dataome.io import store
+from dataome.io import elements
 from dataome.io.matrix import Matrix
 
 GENES = 10_000
@@ -100,7 +100,7 @@ def cells(number):
             Matrix((number, GENES), True, number * tile.nnz // 10_000, rows).write(file, "X")
             for axis, prefix, size in (("obs", "c", number), ("var", "G", GENES)):
                 names = [f"{prefix}{i}" for i in range(size)]
-                store.write_frame(file, axis, pd.DataFrame(index=names))
+                elements.write_frame(file, axis, pd.DataFrame(index=names))
 
     return [cached(f"cells{number}.h5ad", write)]
 

@@ -95,7 +95,7 @@ def test_a_raw_table_is_sent_to_standardize(cli, folder, test_data, tmp_path):
 
 def test_one_id_twice_is_refused(cli, folder, tmp_path):
     twice = [folder / "c/007.h5ad"] * 2
-    assert "id of two inputs" in cli.fails("adc-pairs", *twice, "-o", tmp_path / "pairs")
+    assert "has the id" in cli.fails("adc-pairs", *twice, "-o", tmp_path / "pairs")
 
 
 def test_correlations_never_replace_their_input(cli, modular, tmp_path):

@@ -174,7 +174,7 @@ def test_a_samplesheet_gives_attributes_but_no_paths(test_data):
     [
         ("a\tb\tcskl\toverlap\nA\tB\t1\t2\n", "has no column similarity, q"),
         ("a\tb\tsimilarity\tq\nA\tB\thigh\t0.1\n", "is not a whole table"),
-        ("a\tb\tsimilarity\tq\nA\tB\t1\t0.1\nA\tC", "is not a whole table"),
+        ("a\tb\tsimilarity\tq\nA\tB\t1\t0.1\nA\tC", "is cut short"),
         ("", "has no column a"),
     ],
 )
@@ -197,7 +197,7 @@ def test_a_sheet_of_other_datasets_is_refused():
 
 def test_an_input_in_the_output_folder_is_not_written_over(cli, tmp_path):
     write_table(listed("AB"), tmp_path / "edges.tsv")
-    assert "written over" in cli.fails("build-network", tmp_path / "edges.tsv", "-o", tmp_path)
+    assert "is an input" in cli.fails("build-network", tmp_path / "edges.tsv", "-o", tmp_path)
 
 
 def test_a_table_of_datasets_keeps_its_count_of_samples():

@@ -8,7 +8,7 @@ from hypothesis import strategies as st
 from scipy import sparse
 
 from dataome import DataomeError, Dataset, find_shared_samples, standardize
-from dataome.io import store
+from dataome.io import elements, store
 from dataome.io.signature_format import SIGNATURE
 from dataome.io.tables import read_table
 from dataome.prepare import shared_samples
@@ -39,7 +39,7 @@ def matches(*datasets):
 def write_signature(folder, source):
     path = folder / f"{source.id}.dat"
     with store.create(path, SIGNATURE, identifier=source.id, parameters={}) as file:
-        fingerprint(source).write(store.create_group(file["uns"], "fingerprints"))
+        fingerprint(source).write(elements.create_group(file["uns"], "fingerprints"))
     return path
 
 

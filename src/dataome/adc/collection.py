@@ -1,6 +1,7 @@
 """ADC on many datasets in memory."""
 
-from collections.abc import Iterable, Sequence
+from collections import Counter
+from collections.abc import Iterable
 
 from dataome.adc.choice import all_pairs
 from dataome.adc.correlations import Correlations, as_correlations, open_source
@@ -22,16 +23,6 @@ def compare_pair(
         return PairTable(first.id, second.id, compare(first, second, settings, threads=threads))
     except IncomparableError as error:
         return PairTable(first.id, second.id, None, str(error))
-
-
-def check_distinct(ids: Sequence[str]) -> None:
-    seen = set()
-    for identifier in ids:
-        if identifier in seen:
-            raise DataomeError(
-                f"{identifier}: is the id of two inputs; give each dataset once, with its own id."
-            )
-        seen.add(identifier)
 
 
 def interrelate_collection(
@@ -62,7 +53,10 @@ def interrelate_collection(
     )
     network = Interactions.read(interactions) if interactions else None
     sources = [open_source(dataset) for dataset in datasets]
-    check_distinct([source.id for source in sources])
+    if twice := [name for name, count in Counter(s.id for s in sources).items() if count > 1]:
+        raise DataomeError(
+            f"{twice[0]}: is the id of two inputs; give each dataset once, with its own id."
+        )
     by_id = {source.id: as_correlations(source, max_genes, threads) for source in sources}
     tables = map_threads(
         lambda pair: compare_pair(by_id[pair[0]], by_id[pair[1]], settings, threads),

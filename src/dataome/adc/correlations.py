@@ -16,7 +16,7 @@ import psutil
 from dataome.adc import forms, gram, triangle
 from dataome.adc.settings import MAX_GENES, AdcSettings
 from dataome.errors import DataomeError
-from dataome.io import store
+from dataome.io import elements, store
 from dataome.io.atomic import PathLike
 from dataome.io.dataset import Dataset
 from dataome.io.features import examples
@@ -55,7 +55,7 @@ class Correlations:
             return cls(
                 stamp.id,
                 stamp.record["samples"],
-                store.read_frame(file["obs"]).index,
+                elements.read_frame(file["obs"]).index,
                 np.require(mapped, requirements=["ALIGNED", "ENSUREARRAY"]),
                 file["obsm/neighbours"][...].astype(np.int32),
                 stamp.parameters,
@@ -67,11 +67,11 @@ class Correlations:
         with store.create(
             path, FORMAT, identifier=self.id, parameters=self.parameters, record=record
         ) as file:
-            store.write_array(file["uns"], "correlations", self.values)
-            store.write_frame(file, "obs", pd.DataFrame(index=self.genes))
-            store.write_frame(file, "var", pd.DataFrame())
+            elements.write_array(file["uns"], "correlations", self.values)
+            elements.write_frame(file, "obs", pd.DataFrame(index=self.genes))
+            elements.write_frame(file, "var", pd.DataFrame())
             lists = self.neighbours.astype(np.min_scalar_type(len(self.genes)))
-            store.write_array(store.create_group(file, "obsm"), "neighbours", lists)
+            elements.write_array(elements.create_group(file, "obsm"), "neighbours", lists)
 
     def to_frame(self, genes: Iterable[str] | None = None) -> pd.DataFrame:
         """The correlation matrix of these genes, or of all, in the order of their names."""

@@ -5,25 +5,18 @@ from collections.abc import Sequence
 from pathlib import Path
 
 from dataome.adc import choice, pair_tables
-from dataome.adc.collection import check_distinct, compare_pair
+from dataome.adc.collection import compare_pair
 from dataome.adc.correlations import FORMAT, Correlations, correlate
 from dataome.adc.pair_tables import pair_file_name
 from dataome.adc.settings import AdcSettings
 from dataome.errors import DataomeError
-from dataome.io import dataset, store
+from dataome.io import dataset
 from dataome.io.atomic import PathLike
-from dataome.io.batch import batch_targets
+from dataome.io.batch import batch_targets, files_by_id
 from dataome.io.tables import read_parts, write_table
 from dataome.parallel import map_threads, progress
 
 log = logging.getLogger(__name__)
-
-
-def _by_id(paths: Sequence[PathLike]) -> dict[str, PathLike]:
-    """The files in order of their ids."""
-    ids = [store.check_stamp(path, store.read_stamp(path), FORMAT).id for path in paths]
-    check_distinct(ids)
-    return dict(sorted(zip(ids, paths, strict=True)))
 
 
 def write_correlations(
@@ -48,8 +41,8 @@ def write_chosen_pairs(
     similarities: PathLike | None = None,
 ) -> None:
     """Choose pairs of correlated datasets: all, the network's edges, or the most alike."""
-    files = _by_id(paths)
-    ids, limit = list(files), settings.max_adc_pairs
+    files = files_by_id(paths, FORMAT)
+    ids, limit = sorted(files), settings.max_adc_pairs
     possible = len(ids) * (len(ids) - 1) // 2
     if possible <= limit:
         write_table(choice.all_pairs(ids), output)
@@ -63,7 +56,9 @@ def write_chosen_pairs(
         )
         pairs = choice.strongest_edges(parts, ids, fdr=settings.fdr, limit=limit)
     else:
-        pairs = choice.most_alike(map(Correlations.open, files.values()), ids, limit=limit)
+        pairs = choice.most_alike(
+            (Correlations.open(files[name]) for name in ids), ids, limit=limit
+        )
     write_table(pairs, output)
     log.info(
         "ADC compares %d of the %d pairs: %s. See --max-adc-pairs.",
@@ -102,7 +97,7 @@ def write_block(
     """Compare every ``blocks``-th of the chosen pairs, starting from number ``block``."""
     if not 1 <= block <= blocks:
         raise DataomeError(f"--block: cannot be {block} of {blocks}; give 1 to {blocks}.")
-    files = _by_id(paths)
+    files = files_by_id(paths, FORMAT)
     chosen = pair_tables.read_chosen(pairs)[block - 1 :: blocks]
     if missing := sorted({identifier for pair in chosen for identifier in pair} - set(files)):
         raise DataomeError(

@@ -18,8 +18,8 @@ from dataome.cskl.signature import Signature, open_signatures
 from dataome.cskl.weights import BALANCED_AXES
 from dataome.errors import DataomeError
 from dataome.io.atomic import Outputs, PathLike
-from dataome.io.batch import dataset_file
-from dataome.io.features import examples
+from dataome.io.attributes import find_column, read_attributes
+from dataome.io.batch import check_inputs_kept, dataset_file
 from dataome.parallel import map_threads, random_stream
 
 _PARTNERS = 64
@@ -145,14 +145,8 @@ def write_adjusted(
     threads: int | None = None,
 ) -> list[Path]:
     """The step ``remove-axes``."""
-    from dataome.network.nodes import read_attributes
-
     attributes = read_attributes(datasets)
-    column = next((name for name in attributes if name.casefold() == column.casefold()), column)
-    if column not in attributes:
-        raise DataomeError(
-            f"{datasets}: has no column {column}; name one of {examples(attributes, 12)}."
-        )
+    column = find_column(attributes, column, datasets)
     opened = open_signatures(signatures)
     labels = attributes[column].reindex([signature.id for signature in opened], fill_value="")
     if not labels[labels != ""].str.casefold().duplicated().any():
@@ -161,8 +155,7 @@ def write_adjusted(
             "fill in the column, or name another."
         )
     targets = {signature.id: dataset_file(folder, signature.id) for signature in opened}
-    if both := {Path(p).resolve() for p in signatures} & {p.resolve() for p in targets.values()}:
-        raise DataomeError(f"{min(both)}: is an input; choose another folder for the output.")
+    check_inputs_kept(signatures, targets.values())
     with Outputs() as outputs:
         for adjusted in remove_axes(opened, dict(labels), seed=seed, threads=threads):
             parameters = adjusted.parameters | {"removed": column}

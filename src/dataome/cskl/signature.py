@@ -10,7 +10,7 @@ import pandas as pd
 
 from dataome.cskl.axes import Axes
 from dataome.errors import DataomeError
-from dataome.io import store
+from dataome.io import elements, store
 from dataome.io.atomic import PathLike
 from dataome.io.hdf5_files import get
 from dataome.io.signature_format import SIGNATURE
@@ -49,39 +49,39 @@ class Signature:
         with store.create(
             path, SIGNATURE, identifier=self.id, parameters=self.parameters, record=self.record
         ) as file:
-            store.write_frame(file, "obs", pd.DataFrame({"samples": self.samples}, [self.id]))
+            elements.write_frame(file, "obs", pd.DataFrame({"samples": self.samples}, [self.id]))
             names = pd.Index(self.names(), dtype=object)
-            store.write_frame(file, "var", pd.DataFrame({"key": self.keys()}, names))
+            elements.write_frame(file, "var", pd.DataFrame({"key": self.keys()}, names))
             # AnnData readers want an X; an array that is never written takes no space.
-            store.create_array(file, "X", (1, self.features), np.int8)
+            elements.create_array(file, "X", (1, self.features), np.int8)
             codes, factors = (
-                store.create_group(file, "varm"),
-                store.create_group(file["uns"], "axes"),
+                elements.create_group(file, "varm"),
+                elements.create_group(file["uns"], "axes"),
             )
             for name in _AXES:
                 axes: Axes = getattr(self, name)
-                store.write_array(codes, name, axes.codes())
-                store.write_array(factors, name, np.stack([axes.scales, axes.weights]))
-            self.fingerprints().write(store.create_group(file["uns"], "fingerprints"))
+                elements.write_array(codes, name, axes.codes())
+                elements.write_array(factors, name, np.stack([axes.scales, axes.weights]))
+            self.fingerprints().write(elements.create_group(file["uns"], "fingerprints"))
 
     @classmethod
     def open(cls, path: PathLike, *, verify: bool = True) -> "Signature":
         """Check a file that ``decompose`` wrote. Its axes stay on disk until they are used."""
         with store.open_stored(path, SIGNATURE, verify=verify) as (file, stamp):
             principal, balanced, spare = (
-                Axes(store.array_reader(file[f"varm/{name}"]), *get(file, f"uns/axes/{name}"))
+                Axes(elements.array_reader(file[f"varm/{name}"]), *get(file, f"uns/axes/{name}"))
                 for name in _AXES
             )
             return cls(
                 id=stamp.id,
                 samples=stamp.record["samples"],
                 features=stamp.record["features"],
-                keys=store.array_reader(file["var/key"]),
-                names=store.reader(path, "var/_index", store.read_array),
+                keys=elements.array_reader(file["var/key"]),
+                names=elements.reader(path, "var/_index", elements.read_array),
                 principal=principal,
                 balanced=balanced,
                 spare=spare,
-                fingerprints=store.reader(path, "uns/fingerprints", Fingerprints.read),
+                fingerprints=elements.reader(path, "uns/fingerprints", Fingerprints.read),
                 parameters=stamp.parameters,
                 record=stamp.record,
             )

@@ -146,11 +146,7 @@ def _pool_sources(
     signatures = list(signatures)
     by_id = {own.id: own for own in open_signatures(signatures)} if signatures else {}
     sources = {
-        (
-            source
-            if isinstance(source, Dataset)
-            else store.check_stamp(source, store.read_stamp(source), FORMAT)
-        ).id: source
+        (source if isinstance(source, Dataset) else store.stamp_of(source, FORMAT)).id: source
         for source in datasets
     }
     if missing := [name for name in ids if name not in by_id or name not in sources]:

@@ -11,7 +11,7 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 from dataome.errors import DataomeError
-from dataome.io import store
+from dataome.io import elements, store
 from dataome.io.atomic import PathLike
 from dataome.io.delimited import plain_name, read_user_table
 from dataome.io.features import examples
@@ -86,7 +86,7 @@ def _read_file(path: PathLike) -> pd.DataFrame:
         with store.open_stored(path, kind) as (file, _):
             if "var/_index" not in file:
                 raise DataomeError(f"{path}: lists no features; give a standardised dataset.")
-            return pd.DataFrame({"feature": store.read_array(file["var/_index"])})
+            return pd.DataFrame({"feature": elements.read_array(file["var/_index"])})
     names = column_names(path)
     if names[0] in ("group", "feature", "gene") and {"score", "selected", "features"} & {*names}:
         return read_table(path, text=["group", "feature", "features", "gene"])

@@ -1,6 +1,6 @@
-"""Where a step that runs per dataset writes each result."""
+"""Stored files by their ids, and where a step that runs per dataset writes each result."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from pathlib import Path
 
 from dataome.errors import DataomeError
@@ -12,6 +12,19 @@ def dataset_file(folder: PathLike, identifier: str) -> Path:
     return Path(folder, f"{file_name(identifier)}.h5ad")
 
 
+def files_by_id(paths: Iterable[PathLike], kind: store.Format) -> dict[str, PathLike]:
+    """Stored files of one kind, in the given order. No two may have the same id."""
+    files: dict[str, PathLike] = {}
+    for path in paths:
+        identifier = store.stamp_of(path, kind).id
+        if identifier in files:
+            raise DataomeError(
+                f"{path}: has the id {identifier}, as {files[identifier]} does; give each its own."
+            )
+        files[identifier] = path
+    return files
+
+
 def batch_targets(
     paths: Sequence[PathLike],
     kind: store.Format,
@@ -19,17 +32,16 @@ def batch_targets(
     output: PathLike | None,
     folder: PathLike | None,
 ) -> list[tuple[PathLike, Path]]:
-    """Pair each stored file with ``output``, or with the file named after its id in ``folder``."""
-    sources: dict[Path, PathLike] = {}
-    inputs = {Path(path).resolve() for path in paths}
-    for path in paths:
-        identifier = store.check_stamp(path, store.read_stamp(path), kind).id
-        target = Path(output) if output else dataset_file(folder or "", identifier)
-        if target in sources:
-            raise DataomeError(
-                f"{path}: has the id {identifier}, as {sources[target]} does; give each its own."
-            )
-        if target.resolve() in inputs:
-            raise DataomeError(f"{target}: is an input; choose another folder for the output.")
-        sources[target] = path
-    return [(path, target) for target, path in sources.items()]
+    """Pair one stored file with ``output``, or each with its ``dataset_file`` in ``folder``."""
+    work = [
+        (path, Path(output) if output else dataset_file(folder or "", identifier))
+        for identifier, path in files_by_id(paths, kind).items()
+    ]
+    check_inputs_kept(paths, [target for _, target in work])
+    return work
+
+
+def check_inputs_kept(inputs: Iterable[PathLike], targets: Iterable[PathLike]) -> None:
+    """Refuse an output folder in which a result would take the place of an input."""
+    if both := {Path(p).resolve() for p in inputs} & {Path(p).resolve() for p in targets}:
+        raise DataomeError(f"{min(both)}: is an input; choose another folder for the output.")

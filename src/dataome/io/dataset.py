@@ -9,7 +9,7 @@ import numpy as np
 import pandas as pd
 
 from dataome.errors import DataomeError
-from dataome.io import store
+from dataome.io import elements, store
 from dataome.io.atomic import PathLike
 from dataome.io.matrix import Block, Matrix, dense, moments
 
@@ -66,14 +66,14 @@ class Dataset:
         if store.read_seal(path) is None:
             return cls._open_edited(path)
         with store.open_stored(path, FORMAT) as (file, stamp):
-            obs, var = store.read_frame(file["obs"]), store.read_frame(file["var"])
+            obs, var = elements.read_frame(file["obs"]), elements.read_frame(file["var"])
             values = Matrix.on_disk(path, file["X"])
         return cls(stamp.id, values, obs, var, stamp.parameters, stamp.record)
 
     @classmethod
     def _open_edited(cls, path: PathLike) -> Dataset:
         """A file saved again by AnnData may have lost samples, so its moments are taken afresh."""
-        stamp = store.check_stamp(path, store.read_stamp(path), FORMAT)
+        stamp = store.stamp_of(path, FORMAT)
         import anndata
 
         data = anndata.read_h5ad(path)
@@ -86,8 +86,8 @@ class Dataset:
             path, FORMAT, identifier=self.id, parameters=self.parameters, record=self.record
         ) as file:
             self.values.write(file, "X", threads=threads)
-            store.write_frame(file, "obs", self.obs)
-            store.write_frame(file, "var", self.var)
+            elements.write_frame(file, "obs", self.obs)
+            elements.write_frame(file, "var", self.var)
 
     def to_anndata(self) -> AnnData:
         import anndata

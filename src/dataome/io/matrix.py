@@ -8,7 +8,7 @@ import h5py
 import numpy as np
 from scipy import sparse
 
-from dataome.io import store
+from dataome.io import elements
 from dataome.io.atomic import PathLike
 from dataome.io.hdf5_files import open_file
 from dataome.parallel import map_threads
@@ -93,11 +93,11 @@ class Matrix:
         spans = self.small_spans()
         blocks = map_threads(lambda span: self.rows(*span), spans, threads=threads, label="Writing")
         if not self.is_sparse:
-            array = store.create_array(parent, name, self.shape, np.float32)
+            array = elements.create_array(parent, name, self.shape, np.float32)
             for (start, stop), block in zip(spans, blocks, strict=True):
                 array[start:stop] = block
             return
-        group = store.create_sparse(parent, name, self.shape)
+        group = elements.create_sparse(parent, name, self.shape)
         chunk = min(max(self.stored_values, 1), 1 << 18)
         data, indices = (
             group.create_dataset(key, (0,), dtype, maxshape=(None,), chunks=(chunk,))

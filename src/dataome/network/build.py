@@ -1,7 +1,7 @@
 """From a table of pairs to the dataset network, the disease network and the groups to explain."""
 
 import logging
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 
 import numpy as np
@@ -9,6 +9,8 @@ import pandas as pd
 
 from dataome.errors import DataomeError
 from dataome.io.atomic import Outputs, PathLike
+from dataome.io.attributes import find_column, read_attributes
+from dataome.io.batch import check_inputs_kept
 from dataome.io.features import examples
 from dataome.io.tables import read_parts, write_table
 from dataome.network.cliques import find_cliques
@@ -17,7 +19,7 @@ from dataome.network.diseases import link_diseases
 from dataome.network.edges import NUMBERS, REQUIRED, Selection, nearest_neighbours, select_pairs
 from dataome.network.export import write_cytoscape, write_graphml
 from dataome.network.groups import choose_groups
-from dataome.network.nodes import commonest, labels, read_attributes
+from dataome.network.nodes import commonest, labels
 from dataome.network.settings import NetworkSettings
 
 log = logging.getLogger(__name__)
@@ -61,10 +63,8 @@ def write_network(
     settings: NetworkSettings | None = None,
 ) -> None:
     """The ``build-network`` step."""
-    written = {Path(output, f"{name}.tsv").resolve() for name in Network.__annotations__}
-    for source in (pairs, datasets):
-        if source is not None and Path(source).resolve() in written:
-            raise DataomeError(f"{source}: would be written over; choose another output folder.")
+    written = [Path(output, f"{name}.tsv") for name in Network.__annotations__]
+    check_inputs_kept(filter(None, [pairs, datasets]), written)
     build_network(pairs, datasets=datasets, settings=settings).save(output)
 
 
@@ -78,12 +78,11 @@ def build_network(
     settings = settings or NetworkSettings()
     attributes = pd.DataFrame() if datasets is None else read_attributes(datasets)
     sheet = "datasets" if datasets is None or isinstance(datasets, pd.DataFrame) else str(datasets)
-    for column in (settings.network_by, settings.link_by):
-        if column is not None and column not in attributes:
-            raise DataomeError(
-                f"{sheet}: has no column {column}; give --datasets with it"
-                + (f", or name one of {examples(attributes, 12)}." if attributes.size else ".")
-            )
+    network_by, link_by = (
+        None if column is None else find_column(attributes, column, sheet)
+        for column in (settings.network_by, settings.link_by)
+    )
+    settings = replace(settings, network_by=network_by, link_by=link_by)
     networks = labels(attributes, settings.network_by) if settings.network_by else None
     selection = _select(pairs, networks, settings)
     ids, ranked = selection.ids, selection.ranked

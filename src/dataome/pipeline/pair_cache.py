@@ -17,7 +17,7 @@ from dataome.cskl.settings import CsklSettings
 from dataome.cskl.signature import Signature, fingerprints
 from dataome.cskl.significance import join_shared_samples
 from dataome.errors import DataomeError
-from dataome.io import store
+from dataome.io import elements, store
 from dataome.parallel import progress
 from dataome.prepare.shared_samples import find_shared_samples
 
@@ -84,10 +84,10 @@ def _lacking(scores: Scores) -> np.ndarray:
 def _write(path: Path, scores: Scores, shared: pd.DataFrame, digests: Mapping[str, str]) -> None:
     with store.create(path, _FORMAT, identifier=path.stem, parameters={}) as file:
         for name, ids in ("rows", scores.ids), ("columns", scores.others):
-            store.write_array(file, name, [digests[own] for own in ids])
+            elements.write_array(file, name, [digests[own] for own in ids])
         for name in _MATRICES:
-            store.write_array(file, name, getattr(scores, name))
-        store.write_frame(file, "samples", shared)
+            elements.write_array(file, name, getattr(scores, name))
+        elements.write_frame(file, "samples", shared)
 
 
 def _read(path: Path, ids: Mapping[str, str]) -> tuple[Scores, pd.DataFrame] | None:
@@ -96,7 +96,7 @@ def _read(path: Path, ids: Mapping[str, str]) -> tuple[Scores, pd.DataFrame] | N
         with store.open_stored(path, _FORMAT) as (file, _):
             sides = [
                 pd.Index(
-                    [ids.get(digest, f"\0{digest}") for digest in store.read_array(file[name])]
+                    [ids.get(digest, f"\0{digest}") for digest in elements.read_array(file[name])]
                 )
                 for name in ("rows", "columns")
             ]
@@ -104,7 +104,7 @@ def _read(path: Path, ids: Mapping[str, str]) -> tuple[Scores, pd.DataFrame] | N
                 return None
             columns = sides[0] if sides[0].equals(sides[1]) else sides[1]
             scores = Scores(sides[0], columns, *(file[name][...] for name in _MATRICES))
-            shared = store.read_frame(file["samples"]).astype(dict.fromkeys(_TEXT, object))
+            shared = elements.read_frame(file["samples"]).astype(dict.fromkeys(_TEXT, object))
     except DataomeError:
         return None
     known = [*sides[0], *sides[1]]

@@ -15,7 +15,7 @@ import h5py
 import numpy as np
 import pandas as pd
 
-from dataome.io import store
+from dataome.io import elements
 from dataome.io.dataset import Dataset
 from dataome.io.features import feature_keys
 from dataome.io.matrix import dense
@@ -57,13 +57,13 @@ class Fingerprints:
         """Store the panels end to end: a search opens thousands of files, and arrays cost time."""
         names = [name for panel in self.panels for name in panel.samples]
         sizes = [(len(panel.samples), *panel.signs.shape) for panel in self.panels]
-        store.write_array(group, "sizes", np.array(sizes, np.int64).reshape(-1, 3))
-        store.write_array(
+        elements.write_array(group, "sizes", np.array(sizes, np.int64).reshape(-1, 3))
+        elements.write_array(
             group, "names", np.array([*names, *self.accessions, *self.accessions.values()], object)
         )
         for field, dtype in ("programme_share", "f4"), ("features", "u4"), ("signs", "u1"):
             parts = [getattr(panel, field).ravel() for panel in self.panels]
-            store.write_array(group, field, np.concatenate([np.empty(0, dtype), *parts]))
+            elements.write_array(group, field, np.concatenate([np.empty(0, dtype), *parts]))
 
     @classmethod
     def read(cls, group: h5py.Group) -> "Fingerprints":
@@ -72,7 +72,7 @@ class Fingerprints:
         def parts(values: np.ndarray, lengths: np.ndarray) -> list[np.ndarray]:
             return [values[start:stop] for start, stop in pairwise([0, *lengths.cumsum()])]
 
-        names = store.read_array(group["names"])
+        names = elements.read_array(group["names"])
         signs = parts(group["signs"][()], features * widths)
         panels = map(
             Panel,

@@ -1,13 +1,12 @@
 """A study's comparisons as their top gene sets and leading edges: what ``gsea`` stores."""
 
 import logging
-from dataclasses import dataclass, fields, replace
-from typing import Any, Self, TypeVar
+from dataclasses import dataclass, replace
+from typing import Self
 
-import h5py
 import numpy as np
 
-from dataome.io import store
+from dataome.io import elements, store
 from dataome.io.atomic import PathLike
 from dataome.rex.enrichment import Enriched, enrich_rankings, tested_sets, why_untestable
 from dataome.rex.gene_sets import GeneSets
@@ -18,18 +17,6 @@ from dataome.rex.study import Contrasts
 log = logging.getLogger(__name__)
 
 FORMAT = store.Format("dataome-encoding", 1, "gsea --encoding")
-
-Arrays = TypeVar("Arrays")
-
-
-def write_arrays(group: h5py.Group, arrays: Any) -> None:
-    """Store a dataclass whose fields are all arrays."""
-    for part in fields(arrays):
-        store.write_array(group, part.name, getattr(arrays, part.name))
-
-
-def read_arrays(group: h5py.Group, kind: type[Arrays]) -> Arrays:
-    return kind(**{name: store.read_array(group[name]) for name in kind.__annotations__})
 
 
 @dataclass(frozen=True, eq=False)
@@ -53,16 +40,16 @@ class Encoding:
             path, FORMAT, identifier=study.id, parameters=study.parameters, record=study.record
         ) as file:
             study.write(file)
-            group = store.create_group(file["uns"], "active")
-            write_arrays(group, self.active)
-            store.write_array(group, "tested", self.tested)
+            group = elements.create_group(file["uns"], "active")
+            elements.write_arrays(group, self.active)
+            elements.write_array(group, "tested", self.tested)
 
     @classmethod
     def open(cls, path: PathLike) -> Self:
         with store.open_stored(path, FORMAT) as (file, stamp):
             group = file["uns/active"]
             study = Contrasts.read(file, stamp)
-            return cls(study, read_arrays(group, Enriched), group["tested"][...])
+            return cls(study, elements.read_arrays(group, Enriched), group["tested"][...])
 
 
 def encode(

@@ -12,7 +12,7 @@ import pandas as pd
 import xxhash
 
 from dataome.errors import DataomeError
-from dataome.io import store
+from dataome.io import elements
 from dataome.io.atomic import PathLike
 from dataome.io.gene_sets import read_gene_sets
 
@@ -47,12 +47,12 @@ class GeneSets:
 
     @classmethod
     def from_stored(cls, group: h5py.Group) -> Self:
-        names, genes = (pd.Index(store.read_array(group[key])) for key in ("names", "genes"))
+        names, genes = (pd.Index(elements.read_array(group[key])) for key in ("names", "genes"))
         return cls(names, genes, group["starts"][...], group["members"][...])
 
     def write(self, group: h5py.Group) -> None:
         for key in ("names", "genes", "starts", "members"):
-            store.write_array(group, key, getattr(self, key))
+            elements.write_array(group, key, getattr(self, key))
 
     @cached_property
     def digest(self) -> str:

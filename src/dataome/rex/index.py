@@ -8,10 +8,9 @@ import h5py
 import pandas as pd
 
 from dataome.errors import DataomeError
-from dataome.io import store
+from dataome.io import elements, store
 from dataome.io.atomic import PathLike
 from dataome.rex.collection import Encoded
-from dataome.rex.encoding import read_arrays, write_arrays
 from dataome.rex.enrichment import Enriched
 from dataome.rex.gene_sets import GeneSets
 from dataome.rex.model import Model
@@ -30,14 +29,14 @@ class Index:
     settings: RexSettings
 
     def write(self, group: h5py.Group) -> None:
-        store.write_array(group, "settings", [json.dumps(asdict(self.settings))])
-        store.write_frame(group, "comparisons", self.encoded.comparisons)
-        store.write_array(group, "genes", self.encoded.genes)
-        self.sets.write(store.create_group(group, "gene_sets"))
-        write_arrays(store.create_group(group, "active"), self.encoded.active)
-        write_arrays(store.create_group(group, "profiles"), self.encoded.profiles)
-        write_arrays(store.create_group(group, "model"), self.model)
-        write_arrays(store.create_group(group, "expansion"), self.expansion)
+        elements.write_array(group, "settings", [json.dumps(asdict(self.settings))])
+        elements.write_frame(group, "comparisons", self.encoded.comparisons)
+        elements.write_array(group, "genes", self.encoded.genes)
+        self.sets.write(elements.create_group(group, "gene_sets"))
+        elements.write_arrays(elements.create_group(group, "active"), self.encoded.active)
+        elements.write_arrays(elements.create_group(group, "profiles"), self.encoded.profiles)
+        elements.write_arrays(elements.create_group(group, "model"), self.model)
+        elements.write_arrays(elements.create_group(group, "expansion"), self.expansion)
 
     @classmethod
     def read(cls, group: h5py.Group) -> Self:
@@ -48,16 +47,16 @@ class Index:
                 "retrieve; see designs.tsv for the reasons."
             )
         encoded = Encoded(
-            store.read_frame(group["comparisons"]).rename_axis("comparison"),
-            read_arrays(group["active"], Enriched),
-            pd.Index(store.read_array(group["genes"])),
-            read_arrays(group["profiles"], Profiles),
+            elements.read_frame(group["comparisons"]).rename_axis("comparison"),
+            elements.read_arrays(group["active"], Enriched),
+            pd.Index(elements.read_array(group["genes"])),
+            elements.read_arrays(group["profiles"], Profiles),
         )
         return cls(
             encoded,
             GeneSets.from_stored(group["gene_sets"]),
-            read_arrays(group["model"], Model),
-            read_arrays(group["expansion"], Expansion),
+            elements.read_arrays(group["model"], Model),
+            elements.read_arrays(group["expansion"], Expansion),
             RexSettings(**json.loads(group["settings"][0])),
         )
 

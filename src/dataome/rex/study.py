@@ -9,7 +9,7 @@ import h5py
 import numpy as np
 import pandas as pd
 
-from dataome.io import store
+from dataome.io import elements, store
 from dataome.io.atomic import PathLike
 from dataome.io.dataset import Dataset, as_dataset
 from dataome.io.raw import distinct
@@ -51,11 +51,11 @@ class Contrasts:
         return pd.DataFrame(self.signal_to_noise.T, self.genes, self.comparisons.index)
 
     def write(self, file: h5py.Group) -> None:
-        store.write_array(file, "X", self.signal_to_noise)
-        store.write_frame(file, "obs", self.comparisons)
-        store.write_frame(file, "var", pd.DataFrame(index=self.genes))
+        elements.write_array(file, "X", self.signal_to_noise)
+        elements.write_frame(file, "obs", self.comparisons)
+        elements.write_frame(file, "var", pd.DataFrame(index=self.genes))
         for name in _LAYERS:
-            store.write_array(store.create_group(file, "layers"), name, getattr(self, name))
+            elements.write_array(elements.create_group(file, "layers"), name, getattr(self, name))
 
     def save(self, path: PathLike) -> None:
         with store.create(
@@ -73,8 +73,8 @@ class Contrasts:
         fold_change, standard_error = (file["layers"][name][...] for name in _LAYERS)
         return cls(
             stamp.id,
-            store.read_frame(file["obs"]).rename_axis("comparison"),
-            store.read_frame(file["var"]).index,
+            elements.read_frame(file["obs"]).rename_axis("comparison"),
+            elements.read_frame(file["var"]).index,
             file["X"][...],
             fold_change,
             standard_error,

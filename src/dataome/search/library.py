@@ -14,7 +14,7 @@ import xxhash
 from dataome.cskl.axes import Axes
 from dataome.cskl.signature import Signature, open_signatures
 from dataome.errors import DataomeError
-from dataome.io import store
+from dataome.io import elements, store
 from dataome.io.atomic import PathLike
 from dataome.io.features import examples, shared_keys
 from dataome.io.gene_sets import read_gene_sets
@@ -50,17 +50,17 @@ def write_library(
             _write_axes(group, opened)
             _write_features(group, opened)
             if pairs is not None and (overlap := _read_overlaps(pairs, opened)) is not None:
-                store.write_array(group, "overlap", overlap)
+                elements.write_array(group, "overlap", overlap)
             if with_fingerprints:
                 for number, signature in enumerate(opened):
                     signature.fingerprints().write(file.create_group(f"fingerprints/{number}"))
         if datasets is not None:
             table = read_table(datasets, required=["id"], text=column_names(datasets))
             described = list(table).index("source_id") if "source_id" in table else None
-            store.write_frame(file, "datasets", table.iloc[:, :described].set_index("id"))
+            elements.write_frame(file, "datasets", table.iloc[:, :described].set_index("id"))
         if gene_sets:
             sets = {name: "\t".join(genes) for name, genes in read_gene_sets(gene_sets).items()}
-            store.write_array(file, "gene_sets", np.array(list(sets.items()), object))
+            elements.write_array(file, "gene_sets", np.array(list(sets.items()), object))
         if model is not None:
             from dataome.rex.index import FORMAT as MODEL
 
@@ -73,12 +73,12 @@ def _write_axes(group: h5py.Group, signatures: Sequence[Signature]) -> None:
     sizes = [
         (own.samples, own.features, len(own.principal), len(own.balanced)) for own in signatures
     ]
-    store.write_array(group, "ids", np.array([own.id for own in signatures], object))
-    store.write_array(group, "sizes", sizes)
+    elements.write_array(group, "ids", np.array([own.id for own in signatures], object))
+    elements.write_array(group, "sizes", sizes)
     every = [axes for own in signatures for axes in (own.principal, own.balanced)]
-    store.write_array(group, "factors", np.hstack([[a.scales, a.weights] for a in every]))
+    elements.write_array(group, "factors", np.hstack([[a.scales, a.weights] for a in every]))
     total = sum(features * (principal + balanced) for _, features, principal, balanced in sizes)
-    codes, start = store.create_array(group, "codes", (total,), np.int16), 0
+    codes, start = elements.create_array(group, "codes", (total,), np.int16), 0
     for part in map_threads(lambda a: a.codes().ravel(), every, threads=2, label="Library"):
         codes[start : start + len(part)] = part
         start += len(part)
@@ -103,10 +103,10 @@ def _write_features(group: h5py.Group, signatures: Sequence[Signature]) -> None:
         has = np.zeros(len(keys), bool)
         has[shared_keys(signature.keys(), keys)[1]] = True
         marks.append(np.packbits(has))
-    store.write_array(group, "keys", keys)
-    store.write_array(group, "names", names)
-    store.write_array(group, "lists", np.stack(marks))
-    store.write_array(group, "list_of", pd.Index(distinct).get_indexer(digests))
+    elements.write_array(group, "keys", keys)
+    elements.write_array(group, "names", names)
+    elements.write_array(group, "lists", np.stack(marks))
+    elements.write_array(group, "list_of", pd.Index(distinct).get_indexer(digests))
 
 
 def _read_overlaps(pairs: PathLike, signatures: Sequence[Signature]) -> np.ndarray | None:
@@ -148,13 +148,15 @@ class Library:
             raise DataomeError(f"{path}: does not exist; give the results of a finished run.")
         with store.open_stored(path, FORMAT) as (file, stamp):
             group = file.get("signatures")
-            sets = store.read_array(file["gene_sets"]) if "gene_sets" in file else np.zeros((0, 2))
+            sets = (
+                elements.read_array(file["gene_sets"]) if "gene_sets" in file else np.zeros((0, 2))
+            )
             return cls(
                 path=path,
                 parameters=stamp.parameters,
                 signatures=_read_signatures(group, path, stamp.parameters) if group else [],
                 overlap=group["overlap"][...] if group and "overlap" in group else None,
-                datasets=store.read_frame(file["datasets"])
+                datasets=elements.read_frame(file["datasets"])
                 if "datasets" in file
                 else pd.DataFrame(),
                 gene_sets={name: genes.split("\t") for name, genes in sets},
@@ -164,9 +166,9 @@ class Library:
 
 
 def _read_signatures(group: h5py.Group, path: Path, parameters: dict[str, Any]) -> list[Signature]:
-    codes, factors = store.array_reader(group["codes"]), group["factors"][...]
+    codes, factors = elements.array_reader(group["codes"]), group["factors"][...]
     keys, lists, list_of = (group[name][...] for name in ("keys", "lists", "list_of"))
-    names = store.read_array(group["names"])
+    names = elements.read_array(group["names"])
     nothing = Axes(partial(np.zeros, (0, 0), np.int16), np.zeros(0), np.zeros(0))
     start = column = 0
 
@@ -180,7 +182,7 @@ def _read_signatures(group: h5py.Group, path: Path, parameters: dict[str, Any]) 
     def own(values: np.ndarray, number: int) -> Callable[[], np.ndarray]:
         return lambda: values[np.unpackbits(lists[list_of[number]], count=len(keys)).view(bool)]
 
-    members = zip(store.read_array(group["ids"]), group["sizes"][...].tolist(), strict=True)
+    members = zip(elements.read_array(group["ids"]), group["sizes"][...].tolist(), strict=True)
     return [
         Signature(
             id=name,
@@ -191,7 +193,7 @@ def _read_signatures(group: h5py.Group, path: Path, parameters: dict[str, Any]) 
             principal=next_axes(features, principal),
             balanced=next_axes(features, balanced),
             spare=nothing,
-            fingerprints=store.reader(path, f"fingerprints/{number}", Fingerprints.read),
+            fingerprints=elements.reader(path, f"fingerprints/{number}", Fingerprints.read),
             parameters=parameters,
             record={},
         )

@@ -18,7 +18,7 @@ from dataome.cskl.signature import Signature, fingerprints
 from dataome.cskl.significance import Tested
 from dataome.enrich.terms import enrich_genes
 from dataome.errors import DataomeError
-from dataome.io import store
+from dataome.io import elements
 from dataome.io.atomic import Outputs, PathLike
 from dataome.io.dataset import Dataset
 from dataome.io.features import examples
@@ -150,7 +150,7 @@ def _comparisons(dataset: Dataset, library: Library, threads: int | None) -> pd.
 
         try:
             return fold_in(
-                dataset, store.reader(library.path, "rex", Index.read)(), threads=threads
+                dataset, elements.reader(library.path, "rex", Index.read)(), threads=threads
             )
         except DataomeError as error:
             if not library.signatures:
