@@ -36,6 +36,9 @@ workflow COLLECTION {
     main:
     // PLAN_BATCHES refuses any other word.
     methods = params.methods.toString().toLowerCase().replace('-', '').findAll(/\w+/)
+    if (params.query && methods == ['adc']) {
+        error('--query: searches the results of cskl or rex; add one of them to --methods.')
+    }
     prepared = PREPARE(sheet)
     none = channel.empty()
     cskl = 'cskl' in methods ? CSKL_METHOD(prepared.standardized, prepared.sides, prepared.datasets) : [signatures: [], pairs: [], tables: none, explanations: none]

@@ -30,7 +30,9 @@ workflow CSKL_METHOD {
     if (params.remove) {
         // Each signature now depends on all the others, so their sides need not be stable.
         signatures = REMOVE_AXES(inOrder(batches), datasets, optionsOf('remove-axes'))
-        grouped = signatures.map { folder -> folder.listFiles().sort().toList().collate(params.block_size.toString().toInteger()).indexed().collect { side, files -> [side, files] } }
+        grouped = signatures
+            .map { folder -> folder.listFiles().sort().toList().collate(params.block_size.toString().toInteger()) }
+            .map { parts -> parts.indexed().collect { side, files -> [side, files] } }
     }
     else {
         signatures = inOrder(batches)

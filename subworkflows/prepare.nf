@@ -51,9 +51,10 @@ workflow PREPARE {
         .mix(remote.map { batch, _rows -> [[id: batch.id], batch] }.join(downloads).map { _meta, batch, files -> [batch, files] })
     STANDARDIZE(ready.map { batch, files -> [[id: batch.id], files] + optionsOf('standardize', batch.paths) })
     standardized = asFolders(STANDARDIZE.out.datasets)
-    STANDARDIZE.out.skipped.join(standardized, remainder: true).map { _meta, _table, folder -> folder != null }.collect().subscribe { usable ->
-        usable.any() || error("${sheet}: none of its datasets can be used; run without --skip_invalid to see why.")
-    }
+    STANDARDIZE.out.skipped
+        .join(standardized, remainder: true)
+        .collect { _meta, _table, folder -> folder != null }
+        .subscribe { usable -> usable.any() || error("${sheet}: none of its datasets can be used; run without --skip_invalid to see why.") }
 
     // A fetched row comes first, and so takes the place of the row that asked for it.
     rows = inOrder(named(downloads, 'samplesheet.tsv').mix(planned(plan, 'rows.tsv')))
@@ -67,6 +68,7 @@ workflow PREPARE {
     plan
         .map { folder -> "dataome: ${readJson(folder.resolve('plan.json')).version}\npipeline: ${workflow.manifest.version}\nnextflow: ${nextflow.version}\n".toString() }
         .collectFile(name: 'versions.yml', storeDir: "${params.outdir}/pipeline_info")
+
     sides = batches.map { batch, _rows -> [[id: batch.id], batch.side] }
     datasets = DESCRIBE.out
     tables = DESCRIBE.out.mix(joined.filter { table -> table.name == 'skipped.tsv' }, PLAN_BATCHES.out.parameters)
