@@ -61,7 +61,7 @@
             </output>
             <output name="common_genes">
                 <assert_contents>
-                    <has_line_matching expression="UBE2C\t3\t3\ttrue"/>
+                    <has_line_matching expression="KIF2C\t3\t3\ttrue"/>
                 </assert_contents>
             </output>
         </test>

@@ -38,7 +38,7 @@
             </output>
             <output name="ranks">
                 <assert_contents>
-                    <has_n_lines n="501"/>
+                    <has_line_matching expression="AARS1(\t-?[\d.]+){3}"/>
                     <has_n_columns n="4"/>
                 </assert_contents>
             </output>

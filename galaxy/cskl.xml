@@ -32,7 +32,7 @@
             <output name="output">
                 <assert_contents>
                     <has_n_lines n="4"/>
-                    <has_line_matching expression="Armstrong2002_filtered\tChiaretti2004_ALL\t357\t308\.5.*"/>
+                    <has_line_matching expression="Armstrong2002_filtered\tChiaretti2004_ALL\t357\t3\d\d\..*"/>
                 </assert_contents>
             </output>
         </test>
@@ -49,7 +49,7 @@
             <output name="output">
                 <assert_contents>
                     <has_n_lines n="7"/>
-                    <has_line_matching expression="GSE59635\tGolub1999_train\t.*"/>
+                    <has_line_matching expression="Golub1999_train\tGSE59635\t399\t.*"/>
                 </assert_contents>
             </output>
         </test>

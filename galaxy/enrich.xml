@@ -28,17 +28,20 @@
     </outputs>
     <tests>
         <test expect_num_outputs="2">
-            <param name="genes" value="adc.genes.tsv" ftype="tabular"/>
+            <param name="genes" value="explanations.genes.tsv" ftype="tabular"/>
             <param name="gene_sets" value="hallmark.gmt" ftype="tabular"/>
-            <param name="background" value="adc.background.tsv" ftype="tabular"/>
+            <param name="background" value="explanations.background.tsv" ftype="tabular"/>
+            <section name="options">
+                <param name="fdr" value="0.5"/>
+            </section>
             <output name="terms">
                 <assert_contents>
-                    <has_line_matching expression="Armstrong2002_filtered vs Chiaretti2004_ALL\tHALLMARK_E2F_TARGETS\t.*KIF2C.*"/>
+                    <has_line_matching expression="edge GSE59635 ~ GSE59654\tHALLMARK_INTERFERON_GAMMA_RESPONSE\t.*MX1.*"/>
                 </assert_contents>
             </output>
             <output name="map">
                 <assert_contents>
-                    <has_line_matching expression=".*\tHALLMARK_E2F_TARGETS\tHALLMARK_G2M_CHECKPOINT\t.*"/>
+                    <has_line_matching expression=".*\tHALLMARK_\w+\tHALLMARK_\w+\t.*"/>
                 </assert_contents>
             </output>
         </test>

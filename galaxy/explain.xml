@@ -16,7 +16,7 @@
             @EXPLAIN_OPTIONS@
     ]]></command>
     <inputs>
-        <param name="signatures" type="data" format="h5ad" multiple="true" min="1" label="Signatures" help="Two or more, or a collection."/>
+        <param name="signatures" type="data" format="h5ad" multiple="true" label="Signatures" help="Two or more, or a collection."/>
         <param argument="--groups" type="data" format="tabular" optional="true" label="Groups to explain" help="From dataome build-network. Without it, all the chosen signatures are explained together."/>
         <expand macro="explain_options"/>
     </inputs>

@@ -8,7 +8,8 @@
     <token name="@TABLE@">tabular,tsv,csv,txt,xlsx</token>
     <token name="@MATRIX@">tabular,tsv,csv,txt,xlsx,h5ad,h5,loom,zip,tar,binary</token>
     <token name="@ANNOTATION@">tabular,tsv,csv,txt,xlsx,binary</token>
-    <token name="@STAGING@">python '$__tool_directory__/staging.py'</token>
+    <!-- Outside a container, Galaxy's own Python would come before that of dataome. -->
+    <token name="@STAGING@">PATH="\$(dirname "\$(command -v dataome)"):\$PATH" python '$__tool_directory__/staging.py'</token>
 
     <!-- Starts each command. link() makes a folder stand for many datasets. -->
     <token name="@PRELUDE@"><![CDATA[

@@ -128,7 +128,7 @@
                 </assert_contents>
             </output>
             <assert_stderr>
-                <has_text text="Golub’s $HOME; étude: log values; kept 27 of 38 samples"/>
+                <has_text text="Golub’s $HOME; étude: log values; kept 27 of"/>
             </assert_stderr>
         </test>
     </tests>

@@ -51,12 +51,11 @@ outputs:
   common pathways:
     outputSource: enrich the common genes/terms
 
+# `python3 tasks.py generate` writes the state lines.
 steps:
   standardize:
     tool_id: dataome_standardize
-    state:
-      input:
-        kind: collection
+    state: {"input": {"kind": "collection", "matrices": null, "sample_tables": null, "annotations": null, "attributes": null}, "gene_files": {"orthologs": null, "gtf": null, "exclude": null}, "options": {"skip_invalid": false, "scale": null, "sample_kind": null, "samples_in": null, "platform": null, "layer": null, "filter_list": [], "split_by": null, "factors_list": [], "keep_ids": false, "max_missing": "0.3", "min_detected": null, "min_genes": null, "max_mitochondrial": "0.25", "highly_variable": null}}
     in:
       input|matrices: matrices
       input|sample_tables: sample tables
@@ -64,41 +63,49 @@ steps:
       input|attributes: attributes
   describe:
     tool_id: dataome_describe
+    state: {"stored": null, "sheet": null}
     in:
       stored: standardize/standardized
       sheet: standardize/sheet
   correlate:
     tool_id: dataome_correlate
+    state: {"dataset": null, "options": {"max_genes": null}}
     in:
       dataset: standardize/standardized
   choose the pairs:
     tool_id: dataome_adc_pairs
+    state: {"correlations": null, "similarities": null, "options": {"max_adc_pairs": "1000", "fdr": "0.05"}}
     in:
       correlations: correlate/correlations
   compare:
     tool_id: dataome_adc_block
+    state: {"correlations": null, "pairs": null, "options": {"k": "30", "ensemble": false, "ensemble_votes": "21", "fdr": "0.05", "published": false, "seed": "0"}}
     in:
       correlations: correlate/correlations
       pairs: choose the pairs/pairs
   summarise:
     tool_id: dataome_adc_summary
+    state: {"pair_tables": null, "pairs": null, "interactions": null}
     in:
       pair_tables: compare/tables
       pairs: choose the pairs/pairs
       interactions: interactions
   enrich:
     tool_id: dataome_enrich
+    state: {"genes": null, "gene_sets": null, "background": null, "annotation": null, "options": {"fdr": "0.05", "min_term_size": "5", "max_term_size": "500", "map_terms": "20", "map_jaccard": "0.1", "published": false}}
     in:
       genes: summarise/genes
       background: summarise/background
       gene_sets: gene sets
   enrich the common genes:
     tool_id: dataome_enrich
+    state: {"genes": null, "gene_sets": null, "background": null, "annotation": null, "options": {"fdr": "0.05", "min_term_size": "5", "max_term_size": "500", "map_terms": "20", "map_jaccard": "0.1", "published": false}}
     in:
       genes: summarise/common_genes
       gene_sets: gene sets
   write the report:
     tool_id: dataome_report
+    state: {"datasets": null, "skipped": null, "cskl": {"network": null, "shared_samples": null, "genes": null, "terms": null, "map": null}, "adc": {"tables": null, "terms": null, "map": null, "common_terms": null}, "rex": {"tables": null, "retrievals": null}}
     in:
       datasets: describe/output
       skipped: standardize/skipped

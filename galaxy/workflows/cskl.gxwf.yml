@@ -53,12 +53,11 @@ outputs:
   library:
     outputSource: build the library/library
 
+# `python3 tasks.py generate` writes the state lines.
 steps:
   standardize:
     tool_id: dataome_standardize
-    state:
-      input:
-        kind: collection
+    state: {"input": {"kind": "collection", "matrices": null, "sample_tables": null, "annotations": null, "attributes": null}, "gene_files": {"orthologs": null, "gtf": null, "exclude": null}, "options": {"skip_invalid": false, "scale": null, "sample_kind": null, "samples_in": null, "platform": null, "layer": null, "filter_list": [], "split_by": null, "factors_list": [], "keep_ids": false, "max_missing": "0.3", "min_detected": null, "min_genes": null, "max_mitochondrial": "0.25", "highly_variable": null}}
     in:
       input|matrices: matrices
       input|sample_tables: sample tables
@@ -66,44 +65,53 @@ steps:
       input|attributes: attributes
   describe:
     tool_id: dataome_describe
+    state: {"stored": null, "sheet": null}
     in:
       stored: standardize/standardized
       sheet: standardize/sheet
   decompose:
     tool_id: dataome_decompose
+    state: {"dataset": null, "options": {"alpha": "0.5", "max_axes": "100", "seed": "0"}}
     in:
       dataset: standardize/standardized
   score the pairs:
     tool_id: dataome_cskl
+    state: {"signatures": null, "against": null, "options": {"min_shared_features": "200", "published": false}}
     in:
       signatures: decompose/signature
   find shared samples:
     tool_id: dataome_shared_samples
+    state: {"signatures": null, "against": null}
     in:
       signatures: decompose/signature
   test the pairs:
     tool_id: dataome_bootstrap
+    state: {"blocks": null, "shared": null, "pool": {"signatures": null, "standardized": null}, "options": {"draws": "100", "published": false, "seed": "0"}}
     in:
       blocks: score the pairs/output
       shared: find shared samples/output
   build the network:
     tool_id: dataome_build_network
+    state: {"pairs": null, "datasets": null, "options": {"fdr": "0.05", "top_edges": null, "network_by": null, "link_by": null, "min_weight": "1", "resolution": "0.2", "min_clique": "3", "max_cliques": "1000", "explain_edges": "20", "explain_communities": "20", "explain_cliques": "5", "explain_links": "20", "explain_pairs": "45", "seed": "0"}}
     in:
       pairs: test the pairs/output
       datasets: describe/output
   explain:
     tool_id: dataome_explain
+    state: {"signatures": null, "groups": null, "options": {"explanation_size": "200", "worst": false, "published": false, "seed": "0"}}
     in:
       signatures: decompose/signature
       groups: build the network/groups
   enrich:
     tool_id: dataome_enrich
+    state: {"genes": null, "gene_sets": null, "background": null, "annotation": null, "options": {"fdr": "0.05", "min_term_size": "5", "max_term_size": "500", "map_terms": "20", "map_jaccard": "0.1", "published": false}}
     in:
       genes: explain/genes
       background: explain/background
       gene_sets: gene sets
   build the library:
     tool_id: dataome_build_library
+    state: {"signatures": null, "pairs": null, "datasets": null, "gene_sets": null, "model": null, "options": {"with_fingerprints": false}}
     in:
       signatures: decompose/signature
       pairs: test the pairs/output
@@ -111,6 +119,7 @@ steps:
       gene_sets: gene sets
   write the report:
     tool_id: dataome_report
+    state: {"datasets": null, "skipped": null, "cskl": {"network": null, "shared_samples": null, "genes": null, "terms": null, "map": null}, "adc": {"tables": null, "terms": null, "map": null, "common_terms": null}, "rex": {"tables": null, "retrievals": null}}
     in:
       datasets: describe/output
       skipped: standardize/skipped

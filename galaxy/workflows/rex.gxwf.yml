@@ -47,12 +47,11 @@ outputs:
   library:
     outputSource: build the library/library
 
+# `python3 tasks.py generate` writes the state lines.
 steps:
   standardize:
     tool_id: dataome_standardize
-    state:
-      input:
-        kind: collection
+    state: {"input": {"kind": "collection", "matrices": null, "sample_tables": null, "annotations": null, "attributes": null}, "gene_files": {"orthologs": null, "gtf": null, "exclude": null}, "options": {"skip_invalid": false, "scale": null, "sample_kind": null, "samples_in": null, "platform": null, "layer": null, "filter_list": [], "split_by": null, "factors_list": [], "keep_ids": false, "max_missing": "0.3", "min_detected": null, "min_genes": null, "max_mitochondrial": "0.25", "highly_variable": null}}
     in:
       input|matrices: matrices
       input|sample_tables: sample tables
@@ -60,33 +59,37 @@ steps:
       input|attributes: attributes
   describe:
     tool_id: dataome_describe
+    state: {"stored": null, "sheet": null}
     in:
       stored: standardize/standardized
       sheet: standardize/sheet
   find the comparisons:
     tool_id: dataome_contrasts
+    state: {"dataset": null, "options": {"factors": null, "neutral_factors": "default", "control_values": "default", "min_replicates": "3", "published": false}}
     in:
       dataset: standardize/standardized
   encode:
     tool_id: dataome_gsea
-    state:
-      encode: true
+    state: {"rankings": null, "gene_sets": null, "encode": true, "options": {"gsea_permutations": "1000", "gsea_min_size": "15", "gsea_max_size": "500", "top_sets": "50", "seed": "0"}}
     in:
       rankings: find the comparisons/contrasts
       gene_sets: gene sets
   retrieve:
     tool_id: dataome_rex
+    state: {"encodings": null, "gene_sets": null, "evaluation": {"ontology": null, "condition_terms": null}, "options": {"modules": "40", "submodules": "40", "sweeps": "200", "hits": "25", "fdr": "0.05", "published": false, "seed": "0"}}
     in:
       encodings: encode/encoding
       gene_sets: gene sets
   build the library:
     tool_id: dataome_build_library
+    state: {"signatures": null, "pairs": null, "datasets": null, "gene_sets": null, "model": null, "options": {"with_fingerprints": false}}
     in:
       model: retrieve/model
       datasets: describe/output
       gene_sets: gene sets
   write the report:
     tool_id: dataome_report
+    state: {"datasets": null, "skipped": null, "cskl": {"network": null, "shared_samples": null, "genes": null, "terms": null, "map": null}, "adc": {"tables": null, "terms": null, "map": null, "common_terms": null}, "rex": {"tables": null, "retrievals": null}}
     in:
       datasets: describe/output
       skipped: standardize/skipped
