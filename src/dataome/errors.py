@@ -1,4 +1,4 @@
-"""The one error that users see."""
+"""The error that users see, and the kinds of it that are handled apart."""
 
 
 class DataomeError(ValueError):
@@ -7,3 +7,7 @@ class DataomeError(ValueError):
 
 class WriteError(DataomeError):
     """An output that cannot be written. It is no dataset's fault, so it always ends the command."""
+
+
+class MemoryLimitError(DataomeError):
+    """Work that this machine could hold, but not within the job's memory limit."""

@@ -1,4 +1,5 @@
 from dataclasses import replace
+from types import SimpleNamespace
 
 import anndata
 import numpy as np
@@ -9,7 +10,8 @@ from hypothesis import strategies as st
 from scipy import sparse
 
 from dataome import Correlations, DataomeError, Dataset, correlate
-from dataome.adc import correlations, gram, neighbours
+from dataome.adc import gram, memory, neighbours
+from dataome.cli.main import invoke
 from dataome.io.matrix import dense
 
 FORMS = {"factor": (60, 1.0), "dense": (2500, 1.0), "sparse": (13_000, 0.05)}
@@ -94,11 +96,48 @@ def test_the_file_gives_back_the_same_and_opens_in_anndata(dataset, tmp_path):
     assert anndata.read_h5ad(tmp_path / "g.h5ad").obs_names.equals(made.genes)
 
 
-def test_too_little_memory_is_refused_before_any_cell_is_read(dataset, monkeypatch):
-    monkeypatch.setattr(correlations, "available_memory", lambda: 10**8)
+@pytest.fixture
+def machine(monkeypatch, tmp_path):
+    """Pretend to have this much memory, and to be in a step of a job with these cgroup files."""
+
+    def pretend(*, free, total, membership="0::/job/step", limits=()):
+        sizes = SimpleNamespace(available=free, total=total)
+        monkeypatch.setattr(memory.psutil, "virtual_memory", lambda: sizes)
+        monkeypatch.setattr(memory, "_CGROUPS", tmp_path)
+        monkeypatch.setattr(memory, "_MEMBERSHIP", tmp_path / "cgroup")
+        for name, text in [("cgroup", membership), *limits]:
+            (tmp_path / name).parent.mkdir(parents=True, exist_ok=True)
+            (tmp_path / name).write_text(f"{text}\n")
+
+    return pretend
+
+
+def test_too_little_memory_is_refused_before_any_cell_is_read(dataset, machine):
+    machine(free=1e8, total=1e10)
     unreadable = replace(dataset, values=replace(dataset.values, rows=None))
     with pytest.raises(DataomeError, match=r"x: .* 0\.1 GB is free.*--max-genes"):
         correlate(unreadable)
+
+
+@pytest.mark.parametrize(
+    ("free", "total", "membership", "limit", "status"),
+    [
+        (1e10, 1e10, "0::/", ("memory.max", 10**8), 137),
+        (1e10, 1e10, "0::/job/step", ("job/memory.max", 10**8), 137),
+        (1e10, 1e10, "4:memory:/docker/1", ("memory/memory.limit_in_bytes", 10**8), 137),
+        (2e8, 2e8, "0::/", ("memory.max", 10**8), 2),
+        (1e8, 1e10, "0::/", ("memory.max", 10**9), 2),
+        (1e8, 1e10, "0::/", ("memory.max", "max"), 2),
+    ],
+)
+def test_only_a_job_that_a_higher_limit_would_help_asks_for_a_retry(
+    machine, tmp_path, capsys, free, total, membership, limit, status
+):
+    Dataset.from_values("x", np.random.default_rng(0).random((5, 60))).save(tmp_path / "x")
+    machine(free=free, total=total, membership=membership, limits=[limit])
+    assert invoke(["correlate", str(tmp_path / "x"), "-o", str(tmp_path / "g")]) == status
+    (line,) = capsys.readouterr().err.splitlines()
+    assert "need 0.3 GB of memory, and 0.1 GB is free" in line
 
 
 def test_too_many_features_are_refused():

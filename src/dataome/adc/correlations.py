@@ -4,16 +4,14 @@ from __future__ import annotations
 
 import math
 from collections.abc import Iterable
-from contextlib import suppress
 from dataclasses import dataclass, field, replace
-from pathlib import Path
 from typing import Any
 
 import numpy as np
 import pandas as pd
-import psutil
 
 from dataome.adc import forms, gram, triangle
+from dataome.adc.memory import require_memory
 from dataome.adc.settings import MAX_GENES, AdcSettings
 from dataome.errors import DataomeError
 from dataome.io import elements, store
@@ -27,7 +25,6 @@ STORED_NEIGHBOURS = 128
 """Enough for k = 30 with any partner that has a third of the genes."""
 
 _WORKING_BYTES = 300_000_000
-_CONTAINER_LIMITS = ("/sys/fs/cgroup/memory.max", "/sys/fs/cgroup/memory/memory.limit_in_bytes")
 
 
 @dataclass(frozen=True, eq=False)
@@ -136,21 +133,11 @@ def check_memory(datasets: list[Dataset], max_genes: int | None) -> None:
         needed += 4 * (
             6 * genes * samples if _is_thin(samples, genes) else math.prod(triangle.shape(genes))
         )
-    if needed > (available := available_memory()):
-        raise DataomeError(
-            f"{' and '.join(dataset.id for dataset in datasets)}: the gene-by-gene correlations "
-            f"need {needed / 1e9:.1f} GB of memory, and {available / 1e9:.1f} GB is free; "
-            "keep the most variable genes with --max-genes, or give the job more memory."
-        )
-
-
-def available_memory() -> int:
-    """Free bytes, or a container's limit if that is less."""
-    limits = [psutil.virtual_memory().available]
-    for path in _CONTAINER_LIMITS:
-        with suppress(OSError, ValueError):
-            limits.append(int(Path(path).read_text()))
-    return min(limits)
+    require_memory(
+        needed,
+        f"{' and '.join(dataset.id for dataset in datasets)}: the gene-by-gene correlations",
+        "keep the most variable genes with --max-genes",
+    )
 
 
 def open_source(source: Correlations | Dataset | PathLike) -> Correlations | Dataset:

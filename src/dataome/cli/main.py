@@ -12,7 +12,7 @@ import click
 
 from dataome._version import __version__
 from dataome.cli import commands
-from dataome.errors import DataomeError
+from dataome.errors import DataomeError, MemoryLimitError
 
 FAILED = 2
 OUT_OF_MEMORY = 137
@@ -60,6 +60,8 @@ def invoke(arguments: Sequence[str]) -> int:
         return FAILED
     except click.ClickException as error:
         return _fail(error.format_message())
+    except MemoryLimitError as error:
+        return _fail(str(error), OUT_OF_MEMORY)
     except DataomeError as error:
         return _fail(str(error))
     except OSError as error:
