@@ -105,3 +105,9 @@ def test_interactions_under_other_names_are_refused(tmp_path):
     (tmp_path / "links").write_text("node1\tnode2\n9606.ENSP1\t9606.ENSP2\n")
     with pytest.raises(DataomeError, match=r"none of the tested genes \(it has 9606"):
         hub_genes(GENES, tmp_path / "links")
+
+
+def test_hubs_take_a_selection_of_ones_and_zeros(tmp_path):
+    (tmp_path / "links").write_text("LCK\tCD4\nLCK\tZAP70\nACTB\tCD4\n")
+    found = hub_genes(GENES.astype({"selected": int}), tmp_path / "links")
+    assert found["partners"].tolist() == ["Cd4;Zap70", "Lck", "Lck"]

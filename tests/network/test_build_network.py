@@ -203,3 +203,10 @@ def test_an_input_in_the_output_folder_is_not_written_over(cli, tmp_path):
 def test_a_table_of_datasets_keeps_its_count_of_samples():
     described = pd.DataFrame({"id": ["A", "B"], "source_id": "A", "matrix": "X", "samples": [8, 9]})
     assert build_network(listed("AB"), datasets=described).nodes.samples.tolist() == ["8", "9"]
+
+
+def test_a_column_is_named_in_any_case():
+    sheet = pd.DataFrame({"id": ["A", "B"], "Tissue": ["lung", "liver"]})
+    settings = NetworkSettings(link_by="Tissue")
+    links = build_network(listed("AB"), datasets=sheet, settings=settings).disease_edges
+    assert links[["a", "b"]].values.tolist() == [["liver", "lung"]]

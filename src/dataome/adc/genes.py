@@ -9,8 +9,6 @@ from typing import TypeAlias
 
 import numpy as np
 import pandas as pd
-import pyarrow as pa
-import pyarrow.compute as pc
 from scipy import sparse
 
 from dataome.adc import distance, forms, mismatch, neighbours
@@ -27,7 +25,7 @@ from dataome.errors import DataomeError
 from dataome.io.atomic import PathLike
 from dataome.io.dataset import Dataset
 from dataome.io.features import examples, shared_positions
-from dataome.io.tables import write_table
+from dataome.io.tables import joined_lists, write_table
 from dataome.parallel import map_threads, random_stream
 from dataome.statistics import benjamini_hochberg
 
@@ -225,6 +223,4 @@ def _shared_neighbours(
     first, second = np.sort(a.lists[:, 1:k]), np.ascontiguousarray(b.lists[:, 1:k])
     shared = neighbours.in_both(first, second)
     counts = shared.sum(axis=1)
-    words = pa.array(names, pa.string()).take(first[shared])
-    lists = pa.ListArray.from_arrays(np.r_[0, counts.cumsum()], words)
-    return counts, pc.binary_join(lists, ";").to_numpy(zero_copy_only=False)
+    return counts, joined_lists(names, first[shared], counts)

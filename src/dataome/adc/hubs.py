@@ -11,7 +11,7 @@ from dataome.errors import DataomeError
 from dataome.io.atomic import PathLike
 from dataome.io.delimited import plain_name, read_rows, read_user_table
 from dataome.io.features import examples
-from dataome.io.tables import write_table
+from dataome.io.tables import flags, write_table
 
 COLUMNS = ["gene", "degree", "partners"]
 
@@ -86,6 +86,7 @@ def _find_header(rows: list[list[str]]) -> tuple[int, int, int]:
 
 def hub_genes(genes: pd.DataFrame, interactions: PathLike) -> pd.DataFrame:
     """Rank the ``selected`` genes of an ADC table by their interactions with each other."""
+    genes = genes.assign(selected=flags(genes["selected"], "genes"))
     network = Interactions.read(interactions)
     network.check_names(pd.Index(genes["gene"]))
     if "group" not in genes or genes.empty:
@@ -101,7 +102,5 @@ def write_hubs(genes: PathLike, interactions: PathLike, output: PathLike) -> Non
     table = read_user_table(genes, expect=["gene", "selected"])
     if "gene" not in table:
         raise DataomeError(f"{genes}: has no column gene; give the table of `dataome adc`.")
-    table["selected"] = (
-        table["selected"].str.lower().isin(["true", "1"]) if "selected" in table else True
-    )
+    table["selected"] = flags(table["selected"], genes) if "selected" in table else True
     write_table(hub_genes(table, interactions), output)

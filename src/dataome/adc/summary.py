@@ -124,6 +124,5 @@ def write_summary(
     """Summarise the chosen ``pairs``, whose files are among ``tables``."""
     network = hubs.Interactions.read(interactions) if interactions else None
     paths = pair_tables.locate(tables, pair_tables.read_chosen(pairs))
-    summarize(map(pair_tables.read, progress(paths, "Summarising")), interactions=network).save(
-        folder
-    )
+    tables_read = map(pair_tables.read, progress(paths, "Summarising"))
+    summarize(tables_read, interactions=network).save(folder)

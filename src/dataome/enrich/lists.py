@@ -14,8 +14,7 @@ from dataome.errors import DataomeError
 from dataome.io import elements, store
 from dataome.io.atomic import PathLike
 from dataome.io.delimited import plain_name, read_user_table
-from dataome.io.features import examples
-from dataome.io.tables import column_names, read_table
+from dataome.io.tables import column_names, flags, read_table
 
 Source: TypeAlias = pd.DataFrame | PathLike | Iterable[str]
 
@@ -23,7 +22,6 @@ _FEATURE_COLUMNS = [
     *("feature", "features", "gene", "genes", "symbol", "genesymbol", "hgncsymbol", "genename"),
     *("geneid", "probe", "probeid", "idref", "id", "x"),
 ]
-_YES, _NO = ["true", "1", "1.0", "yes"], ["false", "0", "0.0", "no", ""]
 
 
 @dataclass(frozen=True)
@@ -58,7 +56,7 @@ def read_lists(source: Source, *, role: str) -> FeatureLists:
     codes, groups = np.zeros(len(table), int), None
     if "group" in table:
         codes, groups = pd.factorize(table["group"].astype(str))
-    selected = _truth(columns["selected"], name) if "selected" in columns else codes >= 0
+    selected = flags(columns["selected"], name) if "selected" in columns else codes >= 0
     cells = pa.array(columns[key].astype("string").to_numpy(object, na_value=""), pa.large_string())
     rows = np.arange(len(table))
     if key == "features":
@@ -70,14 +68,6 @@ def read_lists(source: Source, *, role: str) -> FeatureLists:
     return FeatureLists(
         name, groups, features, codes[rows], encoded.indices.to_numpy(), selected[rows]
     )
-
-
-def _truth(column: pd.Series, name: str) -> np.ndarray:
-    codes, values = pd.factorize(column, use_na_sentinel=False)
-    words = pd.Index(["" if pd.isna(value) else str(value).lower() for value in values])
-    if len(unknown := words.difference([*_YES, *_NO])):
-        raise DataomeError(f"{name}: has {examples(unknown)} under selected; write true or false.")
-    return words.isin(_YES)[codes]
 
 
 def _read_file(path: PathLike) -> pd.DataFrame:

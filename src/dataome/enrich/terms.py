@@ -7,8 +7,6 @@ from itertools import repeat
 
 import numpy as np
 import pandas as pd
-import pyarrow as pa
-import pyarrow.compute as pc
 
 from dataome.enrich.hypergeometric import site_odds, upper_tail
 from dataome.enrich.lists import Source
@@ -18,7 +16,7 @@ from dataome.errors import DataomeError
 from dataome.io.atomic import Outputs, PathLike
 from dataome.io.features import examples
 from dataome.io.gene_sets import read_gene_sets
-from dataome.io.tables import write_table
+from dataome.io.tables import joined_lists, write_table
 from dataome.statistics import benjamini_hochberg
 
 log = logging.getLogger(__name__)
@@ -143,10 +141,7 @@ def _genes_and_links(
     for number, rows in terms.groupby("group").indices.items():
         query = universe.queries[number]
         hits = universe.members[sets[rows]][:, query].sorted_indices()
-        lists = pa.ListArray.from_arrays(
-            hits.indptr, pa.array(universe.genes[query]).take(hits.indices)
-        )
-        genes[rows] = pc.binary_join(lists, ";").to_numpy(zero_copy_only=False)
+        genes[rows] = joined_lists(universe.genes[query], hits.indices, np.diff(hits.indptr))
         top = hits[: min(significant[rows].sum(), settings.map_terms)].toarray()
         shared = (top @ top.T).astype(int)
         jaccard = shared / np.maximum(

@@ -20,8 +20,10 @@ import pyarrow.csv
 
 from dataome.errors import DataomeError
 from dataome.io.atomic import PathLike, atomic_path
+from dataome.io.features import examples
 
 _FORMULA = r"'*(?:[=@\t\r].|[+-].*[^0-9.])"
+_YES, _NO = ["true", "1", "1.0", "yes"], ["false", "0", "0.0", "no", ""]
 _ROWS_AT_ONCE = 1 << 20
 _TSV = pyarrow.csv.ParseOptions(delimiter="\t", newlines_in_values=True)
 
@@ -74,6 +76,24 @@ def _as_text(columns: Sequence[pd.Series]) -> pa.Buffer:
     )
     pyarrow.csv.write_csv(pa.table(arrays, [str(i) for i in range(len(arrays))]), sink, options)
     return sink.getvalue()
+
+
+def joined_lists(names: pd.Index | np.ndarray, items: np.ndarray, sizes: np.ndarray) -> np.ndarray:
+    """Cells that each list ``sizes[i]`` of ``names``; ``items`` has their positions end to end."""
+    words = pa.array(names, pa.large_string()).take(items)
+    lists = pa.LargeListArray.from_arrays(np.append(0, sizes.cumsum()), words)
+    return pc.binary_join(lists, pa.scalar(";", pa.large_string())).to_numpy(zero_copy_only=False)
+
+
+def flags(column: pd.Series, source: PathLike) -> np.ndarray:
+    """A column of true and false, however a program or a person spelt them. Empty is false."""
+    codes, values = pd.factorize(column, use_na_sentinel=False)
+    words = pd.Index(["" if pd.isna(value) else str(value).lower() for value in values])
+    if len(unknown := words.difference([*_YES, *_NO])):
+        raise DataomeError(
+            f"{source}: has {examples(unknown)} under {column.name}; write true or false."
+        )
+    return words.isin(_YES)[codes]
 
 
 def unescape(text: str) -> str:

@@ -64,6 +64,7 @@ def read_content(results: Results) -> Content:
     datasets = results.text("datasets.tsv", "id")
     shared = results.table("shared_samples.tsv", "a b")
     explanations = _explanations(results, "explanations", "feature", groups=100)
+    has_rex = results.has("retrievals.tsv") or results.has("rex/summary.tsv")
     content = Content(
         datasets=datasets if len(datasets) else nodes.drop(columns=["community", "degree"]),
         skipped=results.text("skipped.tsv", "id cause"),
@@ -72,9 +73,7 @@ def read_content(results: Results) -> Content:
         diseases=read_diseases(results),
         explanations=explanations,
         adc=_adc(results) if results.has("adc/pairs.tsv") else None,
-        rex=_rex(results)
-        if results.has("retrievals.tsv") or results.has("rex/summary.tsv")
-        else None,
+        rex=_rex(results) if has_rex else None,
         parameters=results.parameters(),
     )
     if content.datasets.empty and not (content.adc or content.rex):

@@ -11,6 +11,7 @@ import pyarrow.compute as pc
 
 from dataome.errors import DataomeError
 from dataome.io.features import examples
+from dataome.io.tables import joined_lists
 from dataome.parallel import map_threads, random_stream
 from dataome.rex import running_sum
 from dataome.rex.gene_sets import GeneSets, GeneSetSource, as_gene_sets
@@ -44,15 +45,10 @@ class Enriched:
         return cls(*map(np.concatenate, zip(*(vars(p).values() for p in parts), strict=True)))
 
     def table(self, names: pd.Index, sets: GeneSets) -> pd.DataFrame:
-        edges = pa.LargeListArray.from_arrays(
-            np.append(0, self.edge_sizes.cumsum()),
-            pa.array(sets.genes, pa.large_string()).take(self.edges),
-        )
         table = pd.DataFrame(self.statistics, columns=STATISTICS).astype({"size": np.int64})
         table["contrast"] = names.to_numpy(object)[self.rankings]
         table["gene_set"] = sets.names.to_numpy()[self.sets]
-        joined = pc.binary_join(edges, pa.scalar(";", pa.large_string()))
-        table["leading_edge"] = joined.to_numpy(zero_copy_only=False)
+        table["leading_edge"] = joined_lists(sets.genes, self.edges, self.edge_sizes)
         return table[COLUMNS]
 
 

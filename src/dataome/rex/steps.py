@@ -45,15 +45,14 @@ def write_all_contrasts(
     *,
     factors: str | None = None,
     threads: int | None = None,
-) -> list[Path]:
+) -> None:
     """``write_contrasts`` for each dataset, into a file named after its id."""
 
-    def one(job: tuple[PathLike, Path]) -> Path:
+    def one(job: tuple[PathLike, Path]) -> None:
         write_contrasts(*job, settings, factors=factors)
-        return job[1]
 
     jobs = batch_targets(sources, dataset.FORMAT, output=None, folder=folder)
-    return list(map_threads(one, jobs, threads=threads, label="Comparisons"))
+    list(map_threads(one, jobs, threads=threads, label="Comparisons"))
 
 
 def write_encoding(
@@ -77,16 +76,15 @@ def write_all_encodings(
     settings: RexSettings,
     *,
     threads: int | None = None,
-) -> list[Path]:
+) -> None:
     """``write_encoding`` for each dataset, into a file named after its id."""
     jobs = batch_targets(sources, study.FORMAT, output=None, folder=folder)
     sets = GeneSets.read(gene_sets)
 
-    def one(job: tuple[PathLike, Path]) -> Path:
+    def one(job: tuple[PathLike, Path]) -> None:
         write_encoding(job[0], sets, job[1], settings, threads=threads)
-        return job[1]
 
-    return list(map_threads(one, jobs, threads=threads, label="Gene set enrichment"))
+    list(map_threads(one, jobs, threads=threads, label="Gene set enrichment"))
 
 
 def write_gsea(
