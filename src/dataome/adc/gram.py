@@ -5,6 +5,7 @@ there are. The work is cut into parts of a fixed size, each on one core, which m
 independent of the number of threads: a last-digit change could swap two neighbours' ranks.
 """
 
+import math
 from collections.abc import Callable
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass
@@ -90,7 +91,10 @@ def _each(function: Callable[[Item], None], items: list[Item], threads: int | No
 def _add_dense(tiles: np.ndarray, block: Block, scaling: Scaling, threads: int | None) -> None:
     """Add the squares on and above the diagonal; NumPy uses syrk for those on it."""
     cells = np.ascontiguousarray(dense(block))
-    strips = spans(len(scaling.columns), _SQUARE)
+    # A lone square would go to BLAS's own threads, whose number changes the rounding.
+    genes = len(scaling.columns)
+    strips = spans(genes, min(_SQUARE, panels.WIDTH * math.ceil(genes / (2 * panels.WIDTH))))
+    threads = threads if len(strips) > 1 else 1
     units = list(map_threads(lambda strip: scaling.apply(cells, strip), strips, threads=threads))
 
     def add(square: tuple[int, int]) -> None:
