@@ -60,8 +60,10 @@ class Content:
 
 
 def read_content(results: Results) -> Content:
-    nodes = results.text("network/nodes.tsv", "id community degree")
-    datasets = results.text("datasets.tsv", "id")
+    nodes = results.text("network/nodes.tsv", "id community degree").drop_duplicates(
+        "id", ignore_index=True
+    )
+    datasets = results.text("datasets.tsv", "id").drop_duplicates("id", ignore_index=True)
     shared = results.table("shared_samples.tsv", "a b")
     explanations = _explanations(results, "explanations", "feature", groups=100)
     has_rex = results.has("retrievals.tsv") or results.has("rex/summary.tsv")
@@ -91,7 +93,7 @@ def _explanations(results: Results, folder: str, feature: str, *, groups: int) -
     genes = table("genes.tsv", feature, "", rows_each(groups, 200))
     genes = genes.groupby("group", sort=False)[feature].agg(list).reset_index(name="genes")
     terms = table("terms.tsv", "gene_set genes", "overlap size q", rows_each(6 * groups, 20))
-    terms = terms[terms["overlap"] > 0].reset_index(drop=True)
+    terms = terms[terms["overlap"] > 0].drop_duplicates(["group", "gene_set"], ignore_index=True)
     terms["genes"] = _first_items(terms["genes"], 15)
     terms["significant"] = terms["q"] <= results.parameters().get("fdr", EnrichSettings.fdr)
     terms["label"] = terms["gene_set"].map(set_label)

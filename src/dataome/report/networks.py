@@ -64,6 +64,7 @@ def read_network(
     listed = max(len(edges), int(drawn["significant"].sum()) if total > len(edges) else 0)
 
     communities = results.table("network/communities.tsv", "community tissue disease", "size edges")
+    communities = communities.drop_duplicates("community", ignore_index=True)
     group = pd.Index(communities["community"]).get_indexer(nodes["community"])
     group[group < 0] = len(communities) + np.arange(np.count_nonzero(group < 0))
     pull = np.where(near["significant"], 1, 0.2) / near["rank"].to_numpy(float)
