@@ -1,11 +1,14 @@
 import json
 import os
+import sys
 import time
 from contextlib import ExitStack
+from pathlib import Path
 
 import pytest
 import requests
 
+sys.path.append(str(Path(__file__).resolve().parents[2]))
 from scripts.galaxy_test_data import write_inputs
 
 _UNFINISHED = {"new", "waiting", "queued", "running"}
