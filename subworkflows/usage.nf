@@ -17,7 +17,8 @@ def helpText() {
 // Types and ranges are checked by the first tasks, with the command line's own definitions.
 def checkParameters() {
     def known = definitions()
-    def unknown = params.keySet().findAll { name -> !known.containsKey(name) && name == name.toLowerCase() }
+    // Nextflow has already turned --gene-sets into geneSets.
+    def unknown = (params.keySet() - known.keySet()).collect { name -> name.replaceAll(/\B([A-Z])/, '-$1').toLowerCase() }.unique()
     if (unknown) {
         error("--${unknown.join(', --')}: no such parameter; names have underscores, as in --gene_sets, and --help lists them.")
     }
