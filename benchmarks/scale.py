@@ -109,7 +109,7 @@ def atlas(number):
 
 COLLECTIONS = {
     "paper": (1000, lambda number: generated.dataset(number, 100, 54_675)),
-    "many": (10_000, lambda number: generated.dataset(number, 30, 1000)),
+    "many": (10_000, lambda number: generated.dataset(number, 20, 1000)),
     "methylation": (100, lambda number: generated.dataset(number, 60, 485_000, missing=0.01)),
     "atlases": (20, atlas),
 }

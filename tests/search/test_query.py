@@ -90,3 +90,10 @@ def test_a_damaged_library_is_refused(build, tmp_path):
     path.write_bytes(content)
     with pytest.raises(DataomeError, match=r"library\.h5: was damaged"):
         query(NEW, tmp_path)
+
+
+def test_a_library_that_is_rebuilt_while_open_is_not_misread(build):
+    library = dataome.Library.open(build())
+    build(with_fingerprints=True)
+    with pytest.raises(DataomeError, match="has changed since it was opened"):
+        query(NEW, library)

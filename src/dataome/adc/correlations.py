@@ -67,6 +67,7 @@ class Correlations:
             elements.write_array(file["uns"], "correlations", self.values)
             elements.write_frame(file, "obs", pd.DataFrame(index=self.genes))
             elements.write_frame(file, "var", pd.DataFrame())
+            elements.create_array(file, "X", (len(self.genes), 0), np.int8)  # Galaxy wants one.
             lists = self.neighbours.astype(np.min_scalar_type(len(self.genes)))
             elements.write_array(elements.create_group(file, "obsm"), "neighbours", lists)
 

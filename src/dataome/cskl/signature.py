@@ -69,14 +69,14 @@ class Signature:
         """Check a file that ``decompose`` wrote. Its axes stay on disk until they are used."""
         with store.open_stored(path, SIGNATURE, verify=verify) as (file, stamp):
             principal, balanced, spare = (
-                Axes(elements.array_reader(file[f"varm/{name}"]), *get(file, f"uns/axes/{name}"))
+                Axes(elements.array_reader(file, f"varm/{name}"), *get(file, f"uns/axes/{name}"))
                 for name in _AXES
             )
             return cls(
                 id=stamp.id,
                 samples=stamp.record["samples"],
                 features=stamp.record["features"],
-                keys=elements.array_reader(file["var/key"]),
+                keys=elements.array_reader(file, "var/key"),
                 names=elements.reader(path, "var/_index", elements.read_array),
                 principal=principal,
                 balanced=balanced,

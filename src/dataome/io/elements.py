@@ -5,6 +5,7 @@ files does not pay for building an AnnData object from each.
 """
 
 import math
+import os
 from collections.abc import Callable
 from dataclasses import fields
 from pathlib import Path
@@ -15,6 +16,7 @@ import numpy as np
 import pandas as pd
 from numpy.typing import ArrayLike
 
+from dataome.errors import DataomeError
 from dataome.io.atomic import PathLike
 from dataome.io.hdf5_files import get, open_file, put, set_text
 
@@ -104,7 +106,7 @@ def read_arrays(group: h5py.Group, kind: type[Arrays]) -> Arrays:
 
 def reader(path: PathLike, name: str, read: Callable[[Any], Value]) -> Callable[[], Value]:
     """A function that opens the file again, and applies ``read`` to one of its members."""
-    path = Path(path).resolve()
+    path = Path(path).absolute()
 
     def call() -> Value:
         with open_file(path) as file:
@@ -113,17 +115,26 @@ def reader(path: PathLike, name: str, read: Callable[[Any], Value]) -> Callable[
     return call
 
 
-def array_reader(node: h5py.Dataset) -> Callable[..., np.ndarray]:
+def array_reader(parent: h5py.Group, name: str) -> Callable[..., np.ndarray]:
     """A function that reads a numeric array, or its ``start:stop`` as a flat one, at a later time.
 
     It goes straight to the bytes, so threads do not queue for HDF5's lock.
     """
-    path, offset = Path(node.file.filename).resolve(), node.id.get_offset() or 0
-    shape, dtype = node.shape, node.dtype
+    node = h5py.h5d.open(parent.id, name.encode())
+    path = Path(os.fsdecode(h5py.h5f.get_name(node))).absolute()
+    offset, shape, dtype, written = (
+        node.get_offset() or 0,
+        node.shape,
+        node.dtype,
+        path.stat().st_mtime_ns,
+    )
 
     def read(start: int = 0, stop: int | None = None) -> np.ndarray:
-        count = math.prod(shape) if stop is None else stop - start
-        values = np.fromfile(path, dtype, count, offset=offset + start * dtype.itemsize)
+        with path.open("rb", buffering=0) as file:
+            if os.fstat(file.fileno()).st_mtime_ns != written:
+                raise DataomeError(f"{path}: has changed since it was opened; open it again.")
+            count = math.prod(shape) if stop is None else stop - start
+            values = np.fromfile(file, dtype, count, offset=offset + start * dtype.itemsize)
         return values.reshape(shape) if stop is None else values
 
     return read

@@ -136,7 +136,9 @@ class Ledger:
         current = {name for slot in self._used for name in self._work[slot]["outputs"]}
         idle = [slot for slot in self._work if slot not in self._used and slot[0] not in later]
         moved = False
-        for entry in [*self._replaced, *(self._work[slot] for slot in idle)]:
+        replaced = [entry for entry in self._replaced if entry["method"] not in later]
+        self._replaced = [entry for entry in self._replaced if entry["method"] in later]
+        for entry in [*replaced, *(self._work[slot] for slot in idle)]:
             outputs = [item for item in entry["outputs"].items() if item[0] not in current]
             asked = entry["method"] in methods
             if not asked and all(Path(name).parts[0] in _REUSABLE for name, _ in outputs):
@@ -152,7 +154,6 @@ class Ledger:
                     path.parent.rmdir()
             if self._work.get(slot := (entry["method"], entry["name"])) is entry:
                 del self._work[slot]
-        self._replaced.clear()
         if moved:
             log.info(
                 "Results that this run does not make were moved to %s.", self.folder / PREVIOUS

@@ -18,6 +18,7 @@ import pandas as pd
 from dataome.io import elements
 from dataome.io.dataset import Dataset
 from dataome.io.features import feature_keys
+from dataome.io.hdf5_files import get
 from dataome.io.matrix import dense
 from dataome.prepare.accessions import assay_accessions
 
@@ -67,18 +68,18 @@ class Fingerprints:
 
     @classmethod
     def read(cls, group: h5py.Group) -> "Fingerprints":
-        samples, features, widths = group["sizes"][()].T
+        samples, features, widths = get(group, "sizes").T
 
         def parts(values: np.ndarray, lengths: np.ndarray) -> list[np.ndarray]:
             return [values[start:stop] for start, stop in pairwise([0, *lengths.cumsum()])]
 
         names = elements.read_array(group["names"])
-        signs = parts(group["signs"][()], features * widths)
+        signs = parts(get(group, "signs"), features * widths)
         panels = map(
             Panel,
             parts(names, samples),
-            parts(group["programme_share"][()], samples),
-            parts(group["features"][()], features),
+            parts(get(group, "programme_share"), samples),
+            parts(get(group, "features"), features),
             map(np.reshape, signs, zip(features, widths, strict=True)),
         )
         accessions, holders = names[samples.sum() :].reshape(2, -1)

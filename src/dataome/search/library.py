@@ -166,7 +166,7 @@ class Library:
 
 
 def _read_signatures(group: h5py.Group, path: Path, parameters: dict[str, Any]) -> list[Signature]:
-    codes, factors = elements.array_reader(group["codes"]), group["factors"][...]
+    codes, factors = elements.array_reader(group, "codes"), group["factors"][...]
     keys, lists, list_of = (group[name][...] for name in ("keys", "lists", "list_of"))
     names = elements.read_array(group["names"])
     nothing = Axes(partial(np.zeros, (0, 0), np.int16), np.zeros(0), np.zeros(0))
