@@ -45,7 +45,7 @@ def test_a_folder_without_results_is_refused(cli, tmp_path):
     ("name", "text", "cause"),
     [
         ("network/edges.tsv", "a\tb\tsignificant\nA\tZ\ttrue\n", "different runs"),
-        ("network/neighbours.tsv", "id\tneighbour\tsignificant\nA", "not a whole table"),
+        ("network/neighbours.tsv", "id\tneighbour\tsignificant\nA", "is cut short"),
         ("explanations/genes.tsv", "feature\nG1\n", "no column group"),
         ("parameters.json", "[", "is not as"),
     ],

@@ -17,9 +17,9 @@ from dataome.cskl.panels import Layout, Meeting, Panel, dot_products
 from dataome.cskl.signature import Signature, open_signatures
 from dataome.cskl.weights import BALANCED_AXES
 from dataome.errors import DataomeError
-from dataome.io.atomic import Outputs, PathLike
+from dataome.io.atomic import Outputs, PathLike, check_inputs_kept
 from dataome.io.attributes import find_column, read_attributes
-from dataome.io.batch import check_inputs_kept, dataset_file
+from dataome.io.batch import dataset_file
 from dataome.parallel import map_threads, random_stream
 
 _PARTNERS = 64

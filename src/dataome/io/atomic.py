@@ -5,7 +5,7 @@ import os
 import platform
 import re
 import secrets
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from contextlib import contextmanager, suppress
 from functools import lru_cache
 from pathlib import Path
@@ -84,6 +84,12 @@ class Outputs:
         for folder in sorted(self._new_folders, reverse=True):
             with suppress(OSError):
                 folder.rmdir()
+
+
+def check_inputs_kept(inputs: Iterable[PathLike], targets: Iterable[PathLike]) -> None:
+    """Refuse an output folder in which a result would take the place of an input."""
+    if both := {Path(p).resolve() for p in inputs} & {Path(p).resolve() for p in targets}:
+        raise DataomeError(f"{min(both)}: is an input; choose another folder for the output.")
 
 
 def check_writable(target: Path) -> None:

@@ -5,7 +5,7 @@ from pathlib import Path
 
 from dataome.errors import DataomeError
 from dataome.io import store
-from dataome.io.atomic import PathLike, file_name
+from dataome.io.atomic import PathLike, check_inputs_kept, file_name
 
 
 def dataset_file(folder: PathLike, identifier: str) -> Path:
@@ -39,9 +39,3 @@ def batch_targets(
     ]
     check_inputs_kept(paths, [target for _, target in work])
     return work
-
-
-def check_inputs_kept(inputs: Iterable[PathLike], targets: Iterable[PathLike]) -> None:
-    """Refuse an output folder in which a result would take the place of an input."""
-    if both := {Path(p).resolve() for p in inputs} & {Path(p).resolve() for p in targets}:
-        raise DataomeError(f"{min(both)}: is an input; choose another folder for the output.")

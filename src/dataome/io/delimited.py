@@ -11,9 +11,9 @@ import pandas as pd
 
 from dataome.errors import DataomeError
 from dataome.io.atomic import PathLike
+from dataome.io.features import distinct
 from dataome.io.formats import excel
 from dataome.io.opening import first_bytes, read_text
-from dataome.io.raw import distinct
 from dataome.io.tables import unescape
 
 BLANKS = " \t\n\r\v\f\0\xa0\u200b\u3000\ufeff"

@@ -1,4 +1,4 @@
-"""Lining up the feature lists of different datasets."""
+"""Lists of names: lining up those of different datasets, and telling repeats apart."""
 
 from collections.abc import Iterable, Sequence
 from functools import lru_cache
@@ -47,6 +47,24 @@ def union_keys(lists: Sequence[np.ndarray]) -> np.ndarray:
         return lists[0]
     keys = np.sort(np.concatenate(lists))
     return keys[np.concatenate([[True], keys[1:] != keys[:-1]])]
+
+
+def distinct(names: Iterable[str]) -> list[str]:
+    """The names, with a number after each one that has come before."""
+    result = list(names)
+    taken = set(result)
+    if len(taken) == len(result):
+        return result
+    repeats: dict[str, int] = {}
+    for position, name in enumerate(result):
+        if name not in repeats:
+            repeats[name] = 0
+            continue
+        while result[position] in taken:
+            repeats[name] += 1
+            result[position] = f"{name}-{repeats[name]}"
+        taken.add(result[position])
+    return result
 
 
 def examples(names: Iterable[object], count: int = 3) -> str:

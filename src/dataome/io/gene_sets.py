@@ -8,7 +8,7 @@ from collections.abc import Iterable
 from dataome.errors import DataomeError
 from dataome.io.atomic import PathLike
 from dataome.io.delimited import read_rows
-from dataome.io.raw import distinct
+from dataome.io.features import distinct
 
 log = logging.getLogger(__name__)
 

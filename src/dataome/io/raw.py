@@ -11,6 +11,7 @@ from typing import TYPE_CHECKING
 import numpy as np
 import pandas as pd
 
+from dataome.io.features import distinct
 from dataome.io.matrix import Block, Matrix
 
 if TYPE_CHECKING:
@@ -80,21 +81,3 @@ class Raw:
 def labels(names: Iterable[str]) -> pd.Index:
     """An index of text."""
     return pd.Index(np.fromiter(names, object), dtype=object, copy=False)
-
-
-def distinct(names: Iterable[str]) -> list[str]:
-    """The names, with a number after each one that has come before."""
-    result = list(names)
-    taken = set(result)
-    if len(taken) == len(result):
-        return result
-    repeats: dict[str, int] = {}
-    for position, name in enumerate(result):
-        if name not in repeats:
-            repeats[name] = 0
-            continue
-        while result[position] in taken:
-            repeats[name] += 1
-            result[position] = f"{name}-{repeats[name]}"
-        taken.add(result[position])
-    return result

@@ -8,9 +8,8 @@ import numpy as np
 import pandas as pd
 
 from dataome.errors import DataomeError
-from dataome.io.atomic import Outputs, PathLike
+from dataome.io.atomic import Outputs, PathLike, check_inputs_kept
 from dataome.io.attributes import find_column, read_attributes
-from dataome.io.batch import check_inputs_kept
 from dataome.io.features import examples
 from dataome.io.tables import read_parts, write_table
 from dataome.network.cliques import find_cliques

@@ -14,10 +14,10 @@ from dataome.errors import DataomeError
 from dataome.io import store
 from dataome.io.atomic import PathLike
 from dataome.io.dataset import Dataset
-from dataome.io.features import examples
+from dataome.io.features import distinct, examples
 from dataome.io.matrix import Matrix
 from dataome.io.opening import stem
-from dataome.io.raw import distinct, labels
+from dataome.io.raw import labels
 from dataome.prepare import blocks, subsets
 from dataome.prepare.gene_activity import gene_activity
 from dataome.prepare.gene_tables import once_per_file

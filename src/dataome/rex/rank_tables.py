@@ -3,8 +3,8 @@
 import pandas as pd
 
 from dataome.io.atomic import PathLike
+from dataome.io.features import distinct
 from dataome.io.matrix import dense
-from dataome.io.raw import distinct
 from dataome.io.reading import read_raw
 from dataome.rex.gene_sets import GeneSets
 

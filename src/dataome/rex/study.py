@@ -12,7 +12,7 @@ import pandas as pd
 from dataome.io import elements, store
 from dataome.io.atomic import PathLike
 from dataome.io.dataset import Dataset, as_dataset
-from dataome.io.raw import distinct
+from dataome.io.features import distinct
 from dataome.rex import differential
 from dataome.rex.design import Design, find_design
 from dataome.rex.settings import CONTRAST_FIELDS, DEFAULTS, RexSettings

@@ -17,7 +17,7 @@ from scipy import sparse
 
 from dataome.errors import DataomeError
 from dataome.io.atomic import writing
-from dataome.io.features import examples
+from dataome.io.features import distinct, examples
 from dataome.io.formats import tenx
 from dataome.io.formats.merging import Columns
 from dataome.io.hdf5_files import HDF5
@@ -31,7 +31,7 @@ from dataome.io.opening import (
     shared_start,
     stem,
 )
-from dataome.io.raw import Raw, Request, distinct, labels
+from dataome.io.raw import Raw, Request, labels
 from dataome.parallel import map_threads
 
 log = logging.getLogger(__name__)

@@ -6,7 +6,8 @@ from collections.abc import Iterable, Iterator, Mapping, Sequence
 import pandas as pd
 
 from dataome.errors import DataomeError
-from dataome.io.raw import distinct, labels
+from dataome.io.features import distinct
+from dataome.io.raw import labels
 
 Fields = Sequence[tuple[str, str]]
 """A record's attributes in order, each key in lower case and without its ``!Sample_``."""

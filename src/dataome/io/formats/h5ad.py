@@ -10,10 +10,11 @@ import numpy as np
 import pandas as pd
 
 from dataome.errors import DataomeError
+from dataome.io.features import distinct
 from dataome.io.formats import hdf5
 from dataome.io.matrix import Matrix
 from dataome.io.platforms import with_symbols
-from dataome.io.raw import Raw, Request, distinct, labels
+from dataome.io.raw import Raw, Request, labels
 
 if TYPE_CHECKING:
     from anndata import AnnData

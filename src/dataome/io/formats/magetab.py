@@ -11,14 +11,14 @@ import pandas as pd
 from dataome.errors import DataomeError
 from dataome.io.atomic import PathLike
 from dataome.io.delimited import filled, plain_name, read_rows, split_rows
-from dataome.io.features import examples
+from dataome.io.features import distinct, examples
 from dataome.io.formats import table
 from dataome.io.formats.body import Layout, read_body
 from dataome.io.formats.lines import open_lines
 from dataome.io.formats.numbers import is_number
 from dataome.io.opening import first_bytes, stem
 from dataome.io.platforms import with_symbols
-from dataome.io.raw import Raw, Request, distinct, labels
+from dataome.io.raw import Raw, Request, labels
 
 log = logging.getLogger(__name__)
 

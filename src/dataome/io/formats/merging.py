@@ -5,7 +5,8 @@ from collections.abc import Sequence
 import numpy as np
 import pandas as pd
 
-from dataome.io.raw import distinct, labels
+from dataome.io.features import distinct
+from dataome.io.raw import labels
 
 
 class Columns:

@@ -12,12 +12,13 @@ import pandas as pd
 
 from dataome.errors import DataomeError
 from dataome.io.delimited import plain_name
+from dataome.io.features import distinct
 from dataome.io.formats import geo
 from dataome.io.formats.body import Layout, read_body
 from dataome.io.formats.lines import Lines, open_lines
 from dataome.io.formats.merging import Columns
 from dataome.io.platforms import SYMBOL_COLUMNS, with_symbols
-from dataome.io.raw import Raw, Request, distinct, labels
+from dataome.io.raw import Raw, Request, labels
 
 _TABLE_ENDS = b"!^"
 _GENE_IDS = ("geneid", "entrezgene", "entrezgeneid", "gene", "ensemblid", "gbacc", "orf")

@@ -13,6 +13,7 @@ import pandas as pd
 
 from dataome.errors import DataomeError
 from dataome.io.delimited import plain_name
+from dataome.io.features import distinct
 from dataome.io.formats import excel, vocabulary
 from dataome.io.formats.body import Body, Layout, read_body
 from dataome.io.formats.header import Header, find_header
@@ -21,7 +22,7 @@ from dataome.io.formats.orientation import samples_are_rows
 from dataome.io.matrix import Block, dense
 from dataome.io.opening import stem
 from dataome.io.platforms import with_symbols
-from dataome.io.raw import Raw, Request, distinct, labels
+from dataome.io.raw import Raw, Request, labels
 
 log = logging.getLogger(__name__)
 
