@@ -173,3 +173,9 @@ def test_two_runs_cannot_share_a_folder(sheet, tmp_path, cli):
     with (tmp_path / "results/.cache/lock").open("w") as lock:
         fcntl.flock(lock, fcntl.LOCK_EX)
         assert "another run" in cli.fails("run", sheet, "-o", tmp_path / "results")
+
+
+def test_a_mistyped_column_is_refused_before_the_pairs_are_scored(sheet, tmp_path, cli):
+    error = cli.fails("run", sheet, "-o", tmp_path / "results", "--link-by", "tisue")
+    assert "has no column tisue; name one of tissue" in error
+    assert not (tmp_path / "results/signatures").exists()

@@ -16,6 +16,8 @@ _OFFSET = 0.002
 """Added before the log; a tenth of the overlap of two unrelated human studies."""
 _CONTEXT = 1.3
 """The weight of resembling the same other datasets."""
+_SHRINKAGE = 3.0
+"""As how many pairs it counts that a dataset's level is likely to be the average one."""
 _HUB_PENALTY = 0.15
 """Times the variance of a dataset's similarities. One that is very close to a whole tissue would
 otherwise come first for all of it."""
@@ -26,6 +28,7 @@ _LEAST_SPREAD = 0.15
 _USUAL_SPREAD, _USUAL_WEIGHT = 0.42, 30
 """The spread among unrelated public studies, and as how many datasets' evidence it counts."""
 _RESAMPLED_DATASETS = 150
+_CACHED_VALUES = 1 << 16
 
 
 class Calibration(NamedTuple):
@@ -39,15 +42,17 @@ class Calibration(NamedTuple):
 def calibrate(overlap: np.ndarray, known: np.ndarray, seed: int) -> Calibration:
     strength = np.log(np.nan_to_num(overlap).clip(0) + np.float32(_OFFSET))
     weights = known.astype(np.float32)
-    strength += _context(_residuals(strength, weights, ridge=0.5), weights)
-    similarity = _residuals(strength, weights, ridge=0.5)
+    strength += _context(_residuals(strength, weights, ridge=_SHRINKAGE), weights)
+    similarity = _residuals(strength, weights, ridge=_SHRINKAGE)
     variances = np.einsum("ij,ij,ij->i", similarity, similarity, weights)
     variances /= weights.sum(axis=1).clip(1)
     penalties = np.float32(_HUB_PENALTY) * (variances - variances.mean())
     similarity -= np.add.outer(penalties, penalties)
     similarity[np.isnan(overlap)] = np.nan
-    excess = _robust_residuals(strength, weights)
-    return Calibration(similarity, excess, _spread(excess, known, seed))
+    spread = _spread(_robust_residuals(strength, weights), known, seed)
+    # Unshrunk, a tissue that is half of a small collection would pass for its members' levels.
+    excess = _robust_residuals(strength, weights, ridge=0.4 * _SHRINKAGE)
+    return Calibration(similarity, excess, spread)
 
 
 def p_values(
@@ -63,30 +68,37 @@ def p_values(
 
 
 def _residuals(values: np.ndarray, weights: np.ndarray, *, ridge: float) -> np.ndarray:
-    """What is left after the weighted least-squares fit of values[i, j] ≈ level[i] + level[j]."""
+    """What is left after the weighted least-squares fit of values[i, j] ≈ level[i] + level[j].
+
+    ``ridge`` draws the levels towards their mean.
+    """
     counts = weights.sum(axis=1, dtype=np.float64)
     sums = np.einsum("ij,ij->i", weights, values).astype(np.float64)
     mean = sums.sum() / max(counts.sum(), 1e-9)
     diagonal, shape = counts + ridge, weights.shape
-    system = LinearOperator(shape, lambda x: diagonal * x + weights @ x.astype(np.float32), float)
+    system = LinearOperator(
+        shape, lambda x: diagonal * x - ridge * x.mean() + weights @ x.astype(np.float32), float
+    )
     scaling = LinearOperator(shape, lambda x: x / diagonal, float)
-    levels, _ = cg(system, sums - mean * counts, rtol=1e-6, atol=1e-9, maxiter=100, M=scaling)
+    levels, _ = cg(system, sums - mean * counts, rtol=1e-5, atol=1e-9, maxiter=100, M=scaling)
     levels = (levels + mean / 2).astype(np.float32)
     fitted = np.add.outer(levels, levels)
     return np.subtract(values, fitted, out=fitted)
 
 
-def _robust_residuals(values: np.ndarray, weights: np.ndarray) -> np.ndarray:
+def _robust_residuals(
+    values: np.ndarray, weights: np.ndarray, *, ridge: float = 1e-3
+) -> np.ndarray:
     """Residuals from levels near the medians, which a dataset's true partners hardly raise."""
-    residuals = _residuals(values, weights, ridge=1e-3)
+    residuals = _residuals(values, weights, ridge=ridge)
     squares = np.einsum("ij,ij,ij->i", residuals, residuals, weights).sum(dtype=np.float64)
-    bend = np.float32(max(_ROBUSTNESS**2 * squares / max(weights.sum(dtype=np.float64), 1), 1e-12))
+    bend = float(max(_ROBUSTNESS**2 * squares / max(weights.sum(dtype=np.float64), 1), 1e-12))
+    step = _CACHED_VALUES // len(values) + 1
     for _ in range(12):
-        residuals *= residuals
-        residuals /= bend
-        residuals += 1
-        np.sqrt(residuals, out=residuals)
-        residuals = _residuals(values, np.divide(weights, residuals, out=residuals), ridge=1e-3)
+        for start in range(0, len(values), step):
+            part = residuals[start : start + step]
+            part[:] = weights[start : start + step] / np.sqrt(1 + part * part / bend)
+        residuals = _residuals(values, residuals, ridge=ridge)
     return residuals
 
 

@@ -12,6 +12,7 @@ from dataome.cskl.explain import Explanation, Pairs, write_group_explanations
 from dataome.cskl.pairs import note_unmatched
 from dataome.cskl.signature import Signature, open_signatures
 from dataome.cskl.significance import Tested
+from dataome.io.attributes import find_column, read_attributes
 from dataome.io.tables import read_table, write_table
 from dataome.network.build import write_network
 from dataome.parallel import map_threads
@@ -77,10 +78,14 @@ class CsklStage:
 
     def run(self) -> None:
         ledger, settings, own = self.ledger, self.settings, self.settings.cskl
+        datasets = ledger.folder / "datasets.tsv"
+        for column in filter(
+            None, [own.remove, settings.network.network_by, settings.network.link_by]
+        ):
+            find_column(read_attributes(datasets), column, datasets)
         inputs = [self.files, own.min_shared_features, own.published, own.draws, own.seed]
         ledger.step(STAGE, [self.pairs, self.shared_samples], inputs, self._write_pairs)
 
-        datasets = ledger.folder / "datasets.tsv"
         ledger.gather(
             STAGE,
             "network",

@@ -26,6 +26,7 @@ from dataome.io.tables import write_table
 from dataome.parallel import map_threads
 from dataome.prepare.settings import StandardizeSettings
 from dataome.prepare.standardize import Source, standardize
+from dataome.rex import retrieval
 from dataome.search.library import Library
 from dataome.search.settings import EXPLAINED_HITS
 from dataome.statistics import benjamini_hochberg
@@ -38,7 +39,6 @@ _GENES_SHOWN, _PATHWAYS_SHOWN = 20, 5
 _HITS = ["id", "cskl", "similarity", "p", "q", "shared_features", "overlap", "note"]
 _GENES = ["id", "feature", "score"]
 _TERMS = ["id", "gene_set", "overlap", "size", "p", "q", "genes"]
-_COMPARISONS = ["query", "query_dataset", "hit", "hit_dataset", "rank", "score"]
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -156,7 +156,7 @@ def _comparisons(dataset: Dataset, library: Library, threads: int | None) -> pd.
             if not library.signatures:
                 raise
             log.info("%s", error)
-    return pd.DataFrame(columns=_COMPARISONS)
+    return pd.DataFrame(columns=retrieval.COLUMNS)
 
 
 def write_query(
