@@ -2,11 +2,12 @@ import csv
 import os
 import subprocess
 from pathlib import Path
+from types import SimpleNamespace
 
 import pandas as pd
 import pytest
 from platforms.awkward import IDS, write_collection
-from platforms.pipeline import STRICT, assert_same_results, dataome
+from platforms.pipeline import STRICT, assert_same_results
 
 from dataome import __version__
 
@@ -26,7 +27,13 @@ def in_image(engine, images):
     """Run a command as a stranger would: an unknown user, no network, a read-only image."""
 
     def run(step, *command, options=()):
-        limits = ["--user=4321:4321", "--network=none", "--read-only", "--tmpfs=/tmp", *options]
+        limits = [
+            f"--user={os.getuid() or 4321}",
+            "--network=none",
+            "--read-only",
+            "--tmpfs=/tmp",
+            *options,
+        ]
         image = f"localhost/dataome/{step}:{__version__}"
         done = subprocess.run(
             [engine, "run", "--rm", *limits, image, *command], capture_output=True, text=True
@@ -58,19 +65,29 @@ def finished(nextflow, in_docker, test_data):
     return pipeline
 
 
+@pytest.fixture(scope="module")
+def alone(in_image, test_data, tmp_path_factory):
+    """`run` and `query` in their images, whose kernels round as the pipeline's do."""
+    results = tmp_path_factory.mktemp("alone")
+    results.chmod(0o777)
+    options = [f"--volume={test_data}:/data:ro", f"--volume={results}:/results"]
+    options.append("--env=NUMBA_DEBUG_CACHE=1")
+    run = "/data/samplesheet.csv --gene-sets /data/hallmark.gmt --methods cskl,adc,rex -o /results"
+    folder = "/results/queries/GSE781.tsv.gz"
+    query = f"/data/GSE781.tsv.gz --library /results --explain-hits 2 -o {folder}/hits.tsv".split()
+    query += [f"--{name}={folder}/{name}.tsv" for name in ("genes", "terms", "comparisons")]
+    printed = in_image("run", "dataome-run", *run.split(), options=options)
+    printed += in_image("query", "dataome-query", *query, options=options)
+    return SimpleNamespace(results=results, printed=printed)
+
+
 def test_every_step_has_an_image(images, root):
     steps = [script.name.removeprefix("dataome-") for script in root.glob("bin/dataome-*")]
     assert set(images) == {f"localhost/dataome/{step}:{__version__}" for step in steps}
 
 
-def test_all_methods_and_a_query_give_the_tables_of_run(finished, test_data, tmp_path):
-    inputs = [test_data / "samplesheet.csv", "--gene-sets", test_data / "hallmark.gmt"]
-    dataome("run", *inputs, "--methods", "cskl,adc,rex", "-o", tmp_path)
-    folder = tmp_path / "queries/GSE781.tsv.gz"
-    outputs = [f"--{name}={folder / name}.tsv" for name in ("genes", "terms", "comparisons")]
-    query = [test_data / "GSE781.tsv.gz", "--library", tmp_path, "--explain-hits", 2]
-    dataome("query", *query, "-o", folder / "hits.tsv", *outputs)
-    assert_same_results(finished.results, tmp_path)
+def test_all_methods_and_a_query_give_the_tables_of_run(finished, alone):
+    assert_same_results(finished.results, alone.results)
     assert len(pd.read_csv(finished.results / "explanations/terms.tsv", sep="\t")) > 0
 
 
@@ -93,11 +110,8 @@ def test_awkward_paths_are_mounted_as_text(nextflow, in_docker, test_data, tmp_p
     assert not list(pipeline.folder.rglob("expanded"))
 
 
-def test_a_stranger_runs_everything_without_compiling(in_image, test_data):
-    options = [f"--volume={test_data}:/data:ro", "--env=NUMBA_DEBUG_CACHE=1"]
-    inputs = ["/data/samplesheet.csv", "--gene-sets=/data/hallmark.gmt", "--max-adc-pairs=1"]
-    command = ["dataome-run", *inputs, "--methods=cskl,adc,rex", "-o", "/tmp/results"]
-    printed = in_image("run", *command, options=options).splitlines()
+def test_a_stranger_runs_everything_without_compiling(alone):
+    printed = alone.printed.splitlines()
     assert any("data loaded" in line for line in printed)
     assert [line for line in printed if "data saved" in line or "atplotlib" in line] == []
 
