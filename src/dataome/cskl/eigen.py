@@ -12,7 +12,7 @@ import numpy as np
 from dataome.cskl.weights import axes_for
 from dataome.parallel import map_threads
 
-_CACHED_VALUES = 1 << 17
+_CACHED_VALUES = 1 << 16
 _KRYLOV_STEPS = 6
 _OVERSAMPLING = 12
 
@@ -42,18 +42,17 @@ def from_samples(
     """Exactly, from the samples' Gram matrices.
 
     ``z_scores(columns)`` makes a few features at a time, so that they stay in the core's cache.
+    The balanced axes are found in float64, so that every processor rounds them to the same codes.
     """
     step = max(_CACHED_VALUES // samples, 2 * samples)
     parts = [slice(start, start + step) for start in range(0, len(weights), step)]
     threads = threads if len(parts) > 1 else 1
-    unit = (weights / np.linalg.norm(weights)).astype(np.float32)
-    weights = weights.astype(np.float32)
+    unit = weights / np.linalg.norm(weights)
 
     def products(part: slice) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
         z = z_scores(part)
-        plain = z @ z.T
-        z *= weights[part]
-        return plain, z @ z.T, z @ unit[part]
+        weighted = z * weights[part]
+        return z @ z.T, weighted @ weighted.T, weighted @ unit[part]
 
     grams, brightness = np.zeros((2, samples, samples)), np.zeros(samples)
     for first, second, along in map_threads(products, parts, threads=threads):
@@ -68,14 +67,18 @@ def from_samples(
         shares, scores = leading(gram, total)
         kept.append(shares[: axes_for(shares, alpha) if is_plain else count])
         mixings.append(scores[:, : len(kept[-1])] / np.sqrt(kept[-1] * total))
-    mixing, width = np.hstack(mixings).astype(np.float32), len(kept[0])
-    level = (brightness @ mixings[1] * unit[0] / weights[0]).astype(np.float32)
+    mixings[0], level = (
+        mixings[0].astype(np.float32),
+        brightness @ mixings[1] * unit[0] / weights[0],
+    )
     plain, balanced = (np.empty((len(weights), len(shares)), np.float32) for shares in kept)
 
     def project(part: slice) -> None:
-        vectors = z_scores(part).T @ mixing
-        plain[part] = vectors[:, :width]
-        np.multiply(vectors[:, width:] - level, weights[part, None], out=balanced[part])
+        z = z_scores(part)
+        np.matmul(z.T, mixings[0], out=plain[part])
+        vectors = z.astype(np.float64).T @ mixings[1]
+        vectors -= level
+        np.multiply(vectors, weights[part, None], out=balanced[part])
 
     list(map_threads(project, parts, threads=threads))
     return Spectrum(plain, kept[0]), Spectrum(balanced, kept[1])
