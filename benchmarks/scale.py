@@ -7,14 +7,18 @@ largest that dataome is made for; each takes up to 20 minutes and 40 GB of disk.
 import argparse
 import resource
 import shutil
+import sys
+from functools import partial
+from itertools import chain
 
 import generated
 import standardize
 from adc import generated as generated_cells
 from adc import sparse_cells
-from harness import DATAOME, print_table, run_measured, scratch
+from harness import DATAOME, print_table, run_measured, scratch, timed
 
 from dataome import Dataset
+from dataome.cli.main import invoke
 from dataome.parallel import map_threads
 
 
@@ -86,19 +90,29 @@ def cell_steps(count, out):
     yield "adc (cells)", [correlations, correlations, "-o", out / "genes.tsv"]
 
 
+def in_python(steps):
+    """The same steps in this process, which has loaded its libraries and kernels."""
+    seconds = {}
+    for name, arguments in steps:
+        seconds[name], status = timed(partial(invoke, [name.split()[0], *map(str, arguments)]))
+        if status:
+            sys.exit(status)
+    return seconds
+
+
 def usual_and_tenfold(studies, cells):
-    columns = []
-    for factor in 1, 10:
+    def steps(factor):
         out = fresh()
-        steps = measure(study_steps(studies * factor, out))
-        columns.append(steps | measure(cell_steps(cells * factor, out)))
+        return chain(
+            study_steps(round(studies * factor), out), cell_steps(round(cells * factor), out)
+        )
+
+    in_python(steps(0.1))
+    python, usual, tenfold = in_python(steps(1)), measure(steps(1)), measure(steps(10))
     print(f"\nUsual: {studies} studies of 100 × 20,000; or {cells:,} cells × 10,000 genes\n")
     print_table(
-        ["Step", "Seconds", "GB", "Seconds at 10×", "GB at 10×", "Cores at 10×"],
-        [
-            [name, *usual[::2], *columns[1][name][::2], columns[1][name][1]]
-            for name, usual in columns[0].items()
-        ],
+        ["Step", "Seconds", "in Python", "GB", "Seconds at 10×", "Cores", "GB at 10×"],
+        [[name, usual[name][0], python[name], usual[name][2], *tenfold[name]] for name in usual],
     )
 
 
@@ -134,10 +148,9 @@ def fresh():
 if __name__ == "__main__":
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("collections", nargs="*", help=f"any of {', '.join(COLLECTIONS)}")
-    parser.add_argument("--quick", action="store_true", help="a tenth of the usual size")
     arguments = parser.parse_args()
     for collection in arguments.collections:
         largest(collection)
     if not arguments.collections:
-        usual_and_tenfold(*((10, 2500) if arguments.quick else (100, 25_000)))
+        usual_and_tenfold(100, 25_000)
     fresh()

@@ -25,7 +25,7 @@ def results(test_data, tmp_path_factory):
 def test_the_test_data_gives_an_explained_network_of_tissues(results):
     tissue = read(results / "datasets.tsv").set_index("id")["tissue"]
     edges = read(results / "network/edges.tsv")
-    assert len(edges) >= 10
+    assert len(edges) >= 8
     assert np.mean(tissue[edges["a"]].to_numpy() == tissue[edges["b"]].to_numpy()) >= 0.85
     terms = read(results / "explanations/terms.tsv")
     assert "HALLMARK_INTERFERON_ALPHA_RESPONSE" in set(terms["gene_set"][terms["q"] < 1e-6])

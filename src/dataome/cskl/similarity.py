@@ -25,8 +25,8 @@ _ROBUSTNESS = 0.25
 """Residuals past this many standard deviations count by their size, not by its square."""
 _LEAST_SPREAD = 0.15
 """Dealing pooled samples out at random gives a spread of 0.09, and a longer upper tail."""
-_USUAL_SPREAD, _USUAL_WEIGHT = 0.42, 30
-"""The spread among unrelated public studies, and as how many datasets' evidence it counts."""
+_USUAL_SPREAD, _USUAL_WEIGHT = 0.44, 30
+"""About the spread among unrelated public studies, and as how many datasets' evidence it counts."""
 _RESAMPLED_DATASETS = 150
 _CACHED_VALUES = 1 << 16
 
