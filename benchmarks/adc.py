@@ -100,6 +100,7 @@ def against_baseline(cells, genes):
     # The baseline is dense whatever the input, and all of it but the sort grows with the cells.
     slower = float(10 * (slow - baseline["sorting"]) + baseline["sorting"])
 
+    measure(full)  # Compiles the kernels, if this is their first use.
     seconds, memory, table = measure(full)
     ensemble_seconds, ensemble_memory, _ = measure(full, "--ensemble")
     sparse_seconds, sparse_memory, _ = measure(thin)

@@ -44,7 +44,7 @@ def test_the_tutorial(root, checkout):
     assert re.search("MESENCHYMAL.*INTERFERON", " ".join(read("terms.tsv")["gene_set"][:3]))
     erbb2 = read("interrelated.tsv").set_index("gene").loc["ERBB2"]
     assert erbb2["selected"]
-    assert "GRB7" in erbb2["shared_neighbours"]
+    assert {"STARD3", "PNMT"} <= set(erbb2["shared_neighbours"].split(";"))
     assert re.search(r"t\(4;11\) vs normal\t[^\t]*MLL[^\t]*\t1\t", done.stdout)
     assert set(read("hits.tsv")["tissue"][:3]) == {"breast"}
     assert "Reusing the pairs of 14 datasets; scoring 1 more." in done.stderr

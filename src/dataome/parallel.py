@@ -63,13 +63,14 @@ def map_threads(
 
     Each worker has one core, so ``function`` should release the GIL: NumPy does, and so do Numba
     kernels compiled with ``nogil=True``. Calls may nest; the inner one then runs in its caller.
+    Matrix products are never split among cores, so they round alike for any ``threads``.
     """
     workers = thread_count(threads)
     total = len(items) if isinstance(items, Sized) else None
 
     def results() -> Iterator[Result]:
         if workers == 1 or total == 1:
-            with limit_blas(threads):
+            with limit_blas(1):
                 yield from map(function, items)
             return
         pending: deque[Future[Result]] = deque()

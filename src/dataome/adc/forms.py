@@ -98,7 +98,7 @@ class Factor:
         Sums over all h then need only products of samples × samples.
         """
         vectors, count = self.vectors, len(self.vectors)
-        with limit_blas(threads):
+        with limit_blas(1):
             mean, scale = standardizer(
                 vectors @ vectors.sum(axis=0, dtype=np.float64).astype(np.float32) - 1,
                 _row_products(vectors @ (vectors.T @ vectors), vectors) - 1,

@@ -23,7 +23,7 @@ Item = TypeVar("Item")
 SPARSE_BELOW = 0.3
 """The density at which the sparse kernel and the dense product take about the same time."""
 
-_SQUARE = 10 * panels.WIDTH
+_SQUARE = 20 * panels.WIDTH
 _DENSE_CELLS = 2048
 _SPARSE_CELLS = 12 * panels.CELLS
 
@@ -91,10 +91,8 @@ def _each(function: Callable[[Item], None], items: list[Item], threads: int | No
 def _add_dense(tiles: np.ndarray, block: Block, scaling: Scaling, threads: int | None) -> None:
     """Add the squares on and above the diagonal; NumPy uses syrk for those on it."""
     cells = np.ascontiguousarray(dense(block))
-    # A lone square would go to BLAS's own threads, whose number changes the rounding.
     genes = len(scaling.columns)
     strips = spans(genes, min(_SQUARE, panels.WIDTH * math.ceil(genes / (2 * panels.WIDTH))))
-    threads = threads if len(strips) > 1 else 1
     units = list(map_threads(lambda strip: scaling.apply(cells, strip), strips, threads=threads))
 
     def add(square: tuple[int, int]) -> None:

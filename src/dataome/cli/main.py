@@ -1,5 +1,6 @@
 """The entry point: finds the command, and turns every expected failure into one line."""
 
+import gc
 import importlib
 import logging
 import pkgutil
@@ -82,4 +83,8 @@ def _fail(message: str, status: int = FAILED) -> int:
 def main() -> NoReturn:
     # A scheduler's SIGTERM unwinds like Ctrl-C, which removes half-written files.
     signal.signal(signal.SIGTERM, signal.default_int_handler)
-    sys.exit(invoke(sys.argv[1:]))
+    # Searching the libraries' objects for garbage, at start and at exit, takes a fifth of a second.
+    gc.set_threshold(50_000)
+    status = invoke(sys.argv[1:])
+    gc.freeze()
+    sys.exit(status)

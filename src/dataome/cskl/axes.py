@@ -28,7 +28,7 @@ class Axes:
         cls, vectors: np.ndarray, weights: np.ndarray, order: np.ndarray | None = None
     ) -> "Axes":
         """Keep the columns of ``vectors[order]`` with all the precision that 16 bits allow."""
-        largest = np.array([np.abs(column).max() for column in vectors.T], np.float64)
+        largest = np.abs(vectors.T, order="C").max(axis=1).astype(np.float64)
         return cls._rounded(vectors, order, largest.clip(1e-30) / 32_000, weights)
 
     @classmethod
@@ -54,6 +54,13 @@ class Axes:
 
     def vectors(self) -> np.ndarray:
         return self.codes() * self.scales.astype(np.float32)
+
+    def part(self, columns: slice) -> "Axes":
+        return Axes(
+            lambda: np.ascontiguousarray(self.codes()[:, columns]),
+            self.scales[columns],
+            self.weights[columns],
+        )
 
     def followed_by(self, other: "Axes") -> "Axes":
         return Axes(

@@ -82,7 +82,7 @@ def decompose(
 
     effective_features = (weights @ weights) ** 2 / np.sum(weights**4)
     strengths = axis_weights(balanced.shares, samples, effective_features)
-    leading, spare = slice(BALANCED_AXES), slice(BALANCED_AXES, None)
+    every = Axes.exact(balanced.vectors, strengths, order)
     return Signature(
         id=dataset.id,
         samples=samples,
@@ -90,8 +90,8 @@ def decompose(
         keys=lambda: keys,
         names=partial(dataset.features.to_numpy(object).take, order),
         principal=Axes.precise(plain.vectors, plain.shares / plain.shares.sum(), order),
-        balanced=Axes.exact(balanced.vectors[:, leading], strengths[leading], order),
-        spare=Axes.exact(balanced.vectors[:, spare], strengths[spare], order),
+        balanced=every.part(slice(BALANCED_AXES)),
+        spare=every.part(slice(BALANCED_AXES, None)),
         fingerprints=lambda: prints,
         parameters=dataset.parameters | {"alpha": alpha, "max_axes": max_axes, "seed": seed},
         record=dataset.record
@@ -125,7 +125,6 @@ def _sum_blocks(
     samples, features = values.shape
     stays_sparse = _stays_sparse(dataset) and features > EXACT_UP_TO
     spans = values.spans(min(4096, samples // 8 + 1) if stays_sparse else (1 << 24) // features + 1)
-    threads = threads if len(spans) > 1 else 1
     parts = map_threads(
         lambda span: function(values.rows(*span)), spans, threads=threads, label=dataset.id
     )

@@ -12,7 +12,7 @@ import numpy as np
 from dataome.cskl.weights import axes_for
 from dataome.parallel import map_threads
 
-_CACHED_VALUES = 1 << 16
+_CACHED_VALUES = 1 << 20
 _KRYLOV_STEPS = 6
 _OVERSAMPLING = 12
 
@@ -46,13 +46,16 @@ def from_samples(
     """
     step = max(_CACHED_VALUES // samples, 2 * samples)
     parts = [slice(start, start + step) for start in range(0, len(weights), step)]
-    threads = threads if len(parts) > 1 else 1
+    single = weights.astype(np.float32)
+    weights = single.astype(np.float64)
     unit = weights / np.linalg.norm(weights)
 
     def products(part: slice) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
         z = z_scores(part)
-        weighted = z * weights[part]
-        return z @ z.T, weighted @ weighted.T, weighted @ unit[part]
+        plain = z @ z.T
+        z *= single[part]
+        weighted = z.astype(np.float64)
+        return plain, weighted @ weighted.T, weighted @ unit[part]
 
     grams, brightness = np.zeros((2, samples, samples)), np.zeros(samples)
     for first, second, along in map_threads(products, parts, threads=threads):
@@ -78,7 +81,8 @@ def from_samples(
         np.matmul(z.T, mixings[0], out=plain[part])
         vectors = z.astype(np.float64).T @ mixings[1]
         vectors -= level
-        np.multiply(vectors, weights[part, None], out=balanced[part])
+        balanced[part] = vectors
+        balanced[part] *= single[part, None]
 
     list(map_threads(project, parts, threads=threads))
     return Spectrum(plain, kept[0]), Spectrum(balanced, kept[1])

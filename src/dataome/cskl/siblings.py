@@ -10,7 +10,6 @@ import numpy as np
 import pandas as pd
 from scipy import sparse
 
-from dataome.cskl.axes import Axes
 from dataome.cskl.decompose import decompose
 from dataome.cskl.pairs import score_pairs
 from dataome.cskl.settings import SIBLING_ALPHAS, SIBLING_SAMPLES, CsklSettings
@@ -99,11 +98,8 @@ def _at_alpha(signature: Signature, alpha: float) -> Signature:
     """The leading part of a signature that was made with a larger alpha."""
     axes = signature.principal
     count = axes_for(axes.weights * signature.record["variance_explained"], alpha)
-    kept = Axes(
-        lambda: np.ascontiguousarray(axes.codes()[:, :count]),
-        axes.scales[:count],
-        axes.weights[:count] / axes.weights[:count].sum(),
-    )
+    kept = axes.part(slice(count))
+    kept = replace(kept, weights=kept.weights / kept.weights.sum())
     return replace(signature, principal=kept, parameters=signature.parameters | {"alpha": alpha})
 
 

@@ -47,7 +47,8 @@ class Dataset:
         """Take samples × features that are already normalised, dropping constant features."""
         matrix = Matrix.in_memory(values)
         samples, width = matrix.shape
-        names = pd.Index([f"g{j}" for j in range(width)] if features is None else features)
+        names = [f"g{j}" for j in range(width)] if features is None else features
+        names = names if isinstance(names, pd.Index) else pd.Index(names)
         mean, std = moments(matrix)
         if not (np.isfinite(mean).all() and names.is_unique):
             raise DataomeError(

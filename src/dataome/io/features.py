@@ -1,5 +1,6 @@
 """Lists of names: lining up those of different datasets, and telling repeats apart."""
 
+import weakref
 from collections.abc import Iterable, Sequence
 from functools import lru_cache
 from itertools import islice
@@ -7,6 +8,9 @@ from itertools import islice
 import numpy as np
 import pandas as pd
 import xxhash
+
+_KEYS: dict[int, tuple[np.ndarray, np.ndarray]] = {}
+"""The keys of each index that is alive; an index cannot change."""
 
 
 def shared_positions(first: pd.Index, second: pd.Index) -> tuple[np.ndarray, np.ndarray]:
@@ -21,7 +25,10 @@ def feature_keys(features: pd.Index) -> tuple[np.ndarray, np.ndarray]:
 
     Sorted keys line up thousands of lists without holding or hashing their names again.
     """
-    return _keys("\0".join(map(str, features.tolist())))
+    if id(features) not in _KEYS:
+        _KEYS[id(features)] = _keys("\0".join(map(str, features.tolist())))
+        weakref.finalize(features, _KEYS.pop, id(features), None)
+    return _KEYS[id(features)]
 
 
 @lru_cache(maxsize=8)
