@@ -100,8 +100,7 @@ def against_baseline(cells, genes):
     # The baseline is dense whatever the input, and all of it but the sort grows with the cells.
     slower = float(10 * (slow - baseline["sorting"]) + baseline["sorting"])
 
-    measure(full)  # Compiles the kernels, if this is their first use.
-    seconds, memory, table = measure(full)
+    seconds, memory, table = sorted((measure(full) for _ in range(3)), key=lambda run: run[0])[1]
     ensemble_seconds, ensemble_memory, _ = measure(full, "--ensemble")
     sparse_seconds, sparse_memory, _ = measure(thin)
     size = f"cells × {genes:,} genes"
@@ -121,7 +120,8 @@ def against_baseline(cells, genes):
         [[*row, row[3] / row[1]] for row in rows],
     )
     close = np.abs(table.sort_values("gene")["dcor"].to_numpy() - baseline["dcor"]) < 1e-5
-    print("\n* The baseline's time is scaled up from a tenth of the cells.")
+    print("\nThe first row is the median of three runs.")
+    print("* The baseline's time is scaled up from a tenth of the cells.")
     print(f"dcor is within 1e-5 of the float64 baseline for {close.sum():,} of {genes:,} genes.")
 
 

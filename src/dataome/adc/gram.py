@@ -9,6 +9,8 @@ import math
 from collections.abc import Callable
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass
+from functools import partial
+from threading import current_thread
 from typing import TypeVar
 
 import numpy as np
@@ -36,8 +38,11 @@ class Scaling:
     mean: np.ndarray
     scale: np.ndarray
 
-    def apply(self, block: np.ndarray, genes: slice = slice(None)) -> np.ndarray:
-        units = block.take(self.columns[genes], axis=1)
+    def apply(
+        self, block: np.ndarray, genes: slice = slice(None), out: np.ndarray | None = None
+    ) -> np.ndarray:
+        # Only a mode that cannot fail lets NumPy write straight into ``out``.
+        units = block.take(self.columns[genes], axis=1, out=out, mode="clip")
         units -= self.mean[genes].astype(np.float32)
         units *= self.scale[genes].astype(np.float32)
         return units
@@ -62,7 +67,7 @@ def correlation_tiles(values: Matrix, scaling: Scaling, *, threads: int | None) 
     add, cells = (
         (_add_sparse, _SPARSE_CELLS)
         if _density(values) < SPARSE_BELOW
-        else (_add_dense, _DENSE_CELLS)
+        else (partial(_add_dense, _Buffers()), _DENSE_CELLS)
     )
     blocks = values.spans(cells)
     with ThreadPoolExecutor(1) as reader:
@@ -88,16 +93,36 @@ def _each(function: Callable[[Item], None], items: list[Item], threads: int | No
         pass
 
 
-def _add_dense(tiles: np.ndarray, block: Block, scaling: Scaling, threads: int | None) -> None:
+class _Buffers:
+    """Arrays that are used again for every block, since fresh memory is slow to touch."""
+
+    def __init__(self) -> None:
+        self._held: dict[object, np.ndarray] = {}
+
+    def get(self, owner: object, rows: int, columns: int) -> np.ndarray:
+        if len(self._held.get(owner, ())) < rows * columns:
+            self._held[owner] = np.empty(rows * columns, np.float32)
+        return self._held[owner][: rows * columns].reshape(rows, columns)
+
+
+def _add_dense(
+    buffers: _Buffers, tiles: np.ndarray, block: Block, scaling: Scaling, threads: int | None
+) -> None:
     """Add the squares on and above the diagonal; NumPy uses syrk for those on it."""
     cells = np.ascontiguousarray(dense(block))
     genes = len(scaling.columns)
     strips = spans(genes, min(_SQUARE, panels.WIDTH * math.ceil(genes / (2 * panels.WIDTH))))
-    units = list(map_threads(lambda strip: scaling.apply(cells, strip), strips, threads=threads))
+
+    def scale(strip: slice) -> np.ndarray:
+        room = buffers.get(strip.start, len(cells), strip.stop - strip.start)
+        return scaling.apply(cells, strip, room)
+
+    units = list(map_threads(scale, strips, threads=threads))
 
     def add(square: tuple[int, int]) -> None:
         row, column = square
-        products = units[row].T @ units[column]
+        room = buffers.get(current_thread().name, units[row].shape[1], units[column].shape[1])
+        products = np.matmul(units[row].T, units[column], out=room)
         for part in spans(products.shape[1], panels.WIDTH):
             panel = triangle.panel_at(tiles, strips[column].start + part.start)[strips[row]]
             panel[:, : part.stop - part.start] += products[: len(panel), part]
