@@ -69,7 +69,7 @@ def compare_explanations(
     problems = [Problem(all_pairs(side), published=published) for side in (first, second)]
     keys = [problem.keys for problem in problems]
     if not len(shared_keys(*keys)[0]):
-        one, other = (examples(problem.names()) for problem in problems)
+        one, other = (examples(problem.names) for problem in problems)
         raise DataomeError(
             f"the two explanations share no feature: one has {one}, the other {other}; "
             "standardize both with an annotation, so that they hold gene symbols."

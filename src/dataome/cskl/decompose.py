@@ -179,10 +179,10 @@ def write_signatures(
     output: PathLike | None = None,
     folder: PathLike | None = None,
     threads: int | None = None,
-) -> list[Path]:
+) -> None:
     """The step ``decompose``: one dataset into ``output``, or each of many into ``folder``."""
 
-    def write(job: tuple[PathLike, Path]) -> Path:
+    def write(job: tuple[PathLike, Path]) -> None:
         source, target = job
         decompose(
             source,
@@ -191,7 +191,6 @@ def write_signatures(
             seed=settings.seed,
             threads=threads,
         ).save(target)
-        return target
 
     jobs = batch_targets(paths, FORMAT, output=output, folder=folder)
-    return list(map_threads(write, jobs, threads=threads, label="Decomposing"))
+    list(map_threads(write, jobs, threads=threads, label="Decomposing"))

@@ -1,6 +1,7 @@
 """The features behind a similarity, or behind many at once."""
 
 from collections.abc import Callable, Iterable, Sequence
+from functools import cached_property
 from itertools import combinations
 
 import numpy as np
@@ -65,6 +66,7 @@ class Problem:
         self.objective = Objective(codes, terms)
         self.keys = layout.keys[rows]
 
+    @cached_property
     def names(self) -> np.ndarray:
         names, missing = np.empty(len(self.keys), object), np.arange(len(self.keys))
         for member in sorted(self._members, key=lambda member: -member.features):
@@ -80,7 +82,7 @@ class Problem:
         # One thread, so that a near tie falls the same way on every run.
         with limit_blas(1):
             chosen, scores = select(self.objective, k, worst=worst)
-        names = self.names()
+        names = self.names
         return pd.DataFrame({"feature": names[chosen], "score": scores}), ";".join(names)
 
 
@@ -123,7 +125,7 @@ def write_explanation(
     with Outputs() as outputs:
         write_table(table, outputs.stage(output))
         if background:
-            write_table(pd.DataFrame({"feature": problem.names()}), outputs.stage(background))
+            write_table(pd.DataFrame({"feature": problem.names}), outputs.stage(background))
         if curve:
             from dataome.cskl.curves import explanation_curve
 

@@ -131,9 +131,7 @@ def score_pairs(
         list(map_threads(stream, column_groups[done:], threads=threads, label="Scoring pairs"))
         resident.clear()
 
-    twins = scores.others.get_indexer(scores.ids)
-    rows = np.flatnonzero(twins >= 0)
-    scores.put(rows, twins[rows], [np.array(-1), np.array(np.nan), np.array(np.nan)])
+    scores.drop_self_pairs()
     return scores
 
 

@@ -52,6 +52,12 @@ class Scores:
             if self.is_square:
                 matrix[columns, rows] = given
 
+    def drop_self_pairs(self) -> None:
+        """A dataset that is on both sides makes no pair with itself."""
+        columns = self.others.get_indexer(self.ids)
+        rows = np.flatnonzero(columns >= 0)
+        self.put(rows, columns[rows], [np.array(-1), np.array(np.nan), np.array(np.nan)])
+
     def update(self, other: "Scores") -> None:
         """Take over the pairs of ``other`` whose datasets are both here."""
         rows, columns = self.ids.get_indexer(other.ids), self.others.get_indexer(other.others)
@@ -61,6 +67,12 @@ class Scores:
             self.put(
                 rows[i], columns[j], [other.shared[i, j], other.cskl[i, j], other.overlap[i, j]]
             )
+
+    def missing(self) -> np.ndarray:
+        """In a square, the pairs of different datasets that have not been put."""
+        missing = self.shared < 0
+        np.fill_diagonal(missing, False)
+        return missing
 
     def positions(self) -> Iterator[Positions]:
         """Each pair once, in parts (at least one), row by row."""
@@ -117,10 +129,8 @@ def read_scores(blocks: Sequence[PathLike]) -> Scores:
     while pieces:
         (a, b), values = pieces.pop()
         scores.put(places[a], places[b], values)
-    every = np.arange(len(places))
-    scores.put(every, every, [np.array(-1), np.array(np.nan), np.array(np.nan)])
-    missing = scores.shared < 0
-    missing[every, every] = False
+    scores.drop_self_pairs()
+    missing = scores.missing()
     if missing.any():
         a, b = scores.ids[list(np.unravel_index(missing.argmax(), missing.shape))]
         raise DataomeError(

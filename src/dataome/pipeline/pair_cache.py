@@ -55,10 +55,11 @@ def all_scores(
     starts = range(0, len(waiting), _DATASETS_AT_ONCE)
     for start in progress(starts, "Blocks of pairs" if len(starts) > 1 else None):
         batch = waiting[start : start + _DATASETS_AT_ONCE]
+        prints = fingerprints(batch)
         for name, against in [("within", None), *[("against", done)] * bool(done)]:
             part = score_pairs(batch, settings, against=against, threads=threads)
             shared = find_shared_samples(
-                fingerprints(batch),
+                prints,
                 against=fingerprints(against) if against else None,
                 threads=threads,
             )
@@ -74,8 +75,7 @@ def all_scores(
 
 def _lacking(scores: Scores) -> np.ndarray:
     """Few datasets that between them cover all the missing pairs."""
-    missing = scores.shared < 0
-    np.fill_diagonal(missing, False)
+    missing = scores.missing()
     counts = missing.sum(axis=1)
     lacking = (counts == len(counts) - 1) & (counts > 0)
     return lacking | np.triu(missing & ~lacking & ~lacking[:, None]).any(axis=1)
